@@ -11,22 +11,41 @@ type Output struct {
 	ID string
 	// Update replaces the earlier output with the same ID.
 	Update bool
+	// Transient marks a one-line status, such as a progress bar, that belongs on a live screen
+	// and never in a pipe or a saved file. Its last update has empty text, which erases it.
+	Transient bool
+	// Clear erases the running cell's output so far, and shows nothing.
+	Clear bool
 }
 
 // Sink shows outputs. It may be called from any goroutine.
 type Sink func(Output)
 
-var sink atomic.Pointer[Sink]
+type face struct {
+	sink Sink
+	rich bool
+}
+
+var current atomic.Pointer[face]
 
 // Use sends all later output to s.
-func Use(s Sink) { sink.Store(&s) }
+func Use(s Sink) { current.Store(&face{sink: s, rich: true}) }
+
+// UseText is Use for a sink that reads only text/plain, which spares making the other forms.
+func UseText(s Sink) { current.Store(&face{sink: s}) }
+
+// Rich reports whether there is a sink that wants more than text.
+func Rich() bool {
+	f := current.Load()
+	return f != nil && f.sink != nil && f.rich
+}
 
 // Show passes out to the sink, and reports whether there is one.
 func Show(out Output) bool {
-	s := sink.Load()
-	if s == nil || *s == nil {
+	f := current.Load()
+	if f == nil || f.sink == nil {
 		return false
 	}
-	(*s)(out)
+	f.sink(out)
 	return true
 }

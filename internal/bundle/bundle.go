@@ -1,0 +1,64 @@
+// Package bundle turns a value into the forms, by MIME type, in which a face can show it.
+package bundle
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/png"
+	"maps"
+	"reflect"
+)
+
+const plain = "text/plain"
+
+// displayer is a value that shows itself. One that is also a fmt.Stringer gives its text that
+// way when nothing else is wanted.
+type displayer interface{ Display() map[string]any }
+
+// Of returns the forms of v, always with text/plain among them, and only that unless rich is set.
+// It returns nil for a value with no display of its own, which the caller formats as it likes.
+func Of(v any, rich bool) map[string]any {
+	if value := reflect.ValueOf(v); value.Kind() == reflect.Pointer && value.IsNil() {
+		return nil
+	}
+	switch v := v.(type) {
+	case displayer:
+		return ofDisplayer(v, rich)
+	case image.Image:
+		return ofImage(v, rich)
+	}
+	return nil
+}
+
+func ofDisplayer(v displayer, rich bool) map[string]any {
+	if s, ok := v.(fmt.Stringer); ok && !rich {
+		return map[string]any{plain: s.String()}
+	}
+	forms := v.Display()
+	data := map[string]any{}
+	if rich {
+		maps.Copy(data, forms)
+	}
+	text, ok := forms[plain].(string)
+	if !ok {
+		text = fmt.Sprint(v)
+	}
+	data[plain] = text
+	return data
+}
+
+func ofImage(v image.Image, rich bool) map[string]any {
+	size := v.Bounds().Size()
+	data := map[string]any{plain: fmt.Sprintf("image of %d×%d pixels", size.X, size.Y)}
+	// An image may be boundless, as image.Uniform is.
+	const maxPixels = 1 << 26
+	if !rich || float64(size.X)*float64(size.Y) > maxPixels {
+		return data
+	}
+	var encoded bytes.Buffer
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, v); err == nil {
+		data["image/png"] = encoded.Bytes()
+	}
+	return data
+}
