@@ -1,0 +1,89 @@
+package repl
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// command is one way to call ravel.
+type command struct {
+	// names are the first arguments that choose the command.
+	names []string
+	// usage and about are its entry in the help text.
+	usage, about string
+	run          func(args []string) error
+}
+
+func commands() []command {
+	return []command{
+		{[]string{""}, "ravel", "Start the REPL. Where stdin is no terminal, run stdin as a script.", start},
+		{[]string{"-e"}, "ravel -e CODE [ARG…]", "Run CODE as a script.", evaluate},
+		{[]string{"run"}, "ravel run [--echo] [-w | -o OUTPUT] [-p NAME=VALUE]… FILE [ARG…]", `Run a .ravel script, a .go program or an .ipynb notebook.
+--echo  show each input behind its prompt
+-w      write a notebook's outputs back to FILE
+-o      write the notebook with its outputs to OUTPUT
+-p      set a variable after the notebook's cell tagged "parameters"`, runFile},
+		{[]string{"kernel"}, "ravel kernel install [--prefix DIR] | -f CONNECTION_FILE",
+			"Register the Jupyter kernel, for this user or under DIR; or serve Jupyter.", kernel},
+		{[]string{"version", "--version", "-version"}, "ravel version", "Print the version.", printVersion},
+		{[]string{"help", "--help", "-help", "-h"}, "ravel help [COMMAND]", "Print this text. At the prompt, try %help.", help},
+	}
+}
+
+func find(name string) (command, error) {
+	for _, c := range commands() {
+		if slices.Contains(c.names, name) {
+			return c, nil
+		}
+	}
+	if strings.Contains(name, ".") {
+		return command{}, usagef("unknown command %q; to run a file, use: ravel run %s", name, name)
+	}
+	return command{}, usagef("unknown command %q; see: ravel help", name)
+}
+
+func dispatch(args []string) error {
+	if len(args) == 0 {
+		args = []string{""}
+	}
+	c, err := find(args[0])
+	if err != nil {
+		return err
+	}
+	return c.run(args[1:])
+}
+
+func help(args []string) error {
+	listed := commands()
+	if len(args) > 0 {
+		c, err := find(args[0])
+		if err != nil {
+			return err
+		}
+		listed = []command{c}
+	} else {
+		fmt.Print("ravel is a REPL, a Jupyter kernel and a script runner for Go with arrays.\n\nUsage:\n")
+	}
+	for _, c := range listed {
+		fmt.Printf("  %s\n      %s\n", c.usage, strings.ReplaceAll(c.about, "\n", "\n        "))
+	}
+	return nil
+}
+
+func newFlags(name string) *flag.FlagSet {
+	flags := flag.NewFlagSet(name, flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	return flags
+}
+
+func parseFlags(flags *flag.FlagSet, args []string) error {
+	err := flags.Parse(args)
+	if err != nil && !errors.Is(err, flag.ErrHelp) {
+		return usagef("%s: %v; see: ravel help", flags.Name(), err)
+	}
+	return err
+}

@@ -1,0 +1,141 @@
+package repl
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+
+	"github.com/ravel-go/ravel/repl/internal/notebook"
+	"github.com/ravel-go/ravel/repl/internal/session"
+	"github.com/ravel-go/ravel/repl/internal/terminal"
+)
+
+// interruptedCode is how shells report a process that Ctrl-C ended.
+const interruptedCode = 130
+
+func start(args []string) error {
+	if len(args) > 0 {
+		return usagef("the command is empty; see: ravel help")
+	}
+	source, err := io.ReadAll(os.Stdin)
+	if err != nil {
+		return err
+	}
+	return runScript("<stdin>", string(source), nil, false)
+}
+
+func evaluate(args []string) error {
+	if len(args) == 0 {
+		return usagef("-e needs CODE to run")
+	}
+	return runScript("-e", args[0], args[1:], false)
+}
+
+func runFile(args []string) error {
+	flags := newFlags("run")
+	echo := flags.Bool("echo", false, "")
+	write := flags.Bool("w", false, "")
+	output := flags.String("o", "", "")
+	var parameters []notebook.Parameter
+	flags.Func("p", "", func(text string) error {
+		parameter, err := notebook.ParseParameter(text)
+		parameters = append(parameters, parameter)
+		return err
+	})
+	if err := parseFlags(flags, args); err != nil {
+		return err
+	}
+	if flags.NArg() == 0 {
+		return usagef("run needs a FILE")
+	}
+	path, rest := flags.Arg(0), flags.Args()[1:]
+	source, err := readSource(path)
+	switch kind := strings.ToLower(filepath.Ext(path)); {
+	case err != nil:
+		return err
+	case *write && *output != "":
+		return usagef("run takes -w or -o, not both")
+	case kind == ".ipynb":
+		if *write {
+			*output = path
+		}
+		os.Args = flags.Args()
+		return runNotebook(path, source, *output, notebook.Options{Echo: *echo, Parameters: parameters})
+	case *write || *output != "" || len(parameters) > 0:
+		return usagef("-w, -o and -p are for notebooks, and %s is not an .ipynb file", path)
+	case kind == ".go":
+		// Ctrl-C is left alone, so that it acts as in the compiled program.
+		return session.New(session.Options{Frontend: terminal.NewPlain(false)}).RunProgram(path, source, rest)
+	}
+	return runScript(path, source, rest, *echo)
+}
+
+// readSource reads a file named on the command line.
+func readSource(path string) (string, error) {
+	source, err := os.ReadFile(path)
+	if err != nil {
+		return "", usageError{err}
+	}
+	return string(source), nil
+}
+
+func runScript(name, source string, args []string, echo bool) error {
+	os.Args = append([]string{name}, args...)
+	return runWith(session.Options{Frontend: terminal.NewPlain(echo)}, func(s *session.Session) error {
+		return s.RunScript(name, source, echo)
+	})
+}
+
+// runNotebook saves to output, unless that is empty, whether or not a cell fails.
+func runNotebook(path, source, output string, options notebook.Options) error {
+	book, err := notebook.Parse(path, source)
+	if err != nil {
+		return err
+	}
+	live := terminal.NewPlain(options.Echo)
+	if output == "" {
+		return runWith(session.Options{Frontend: live}, func(s *session.Session) error {
+			return book.Run(s, nil, options)
+		})
+	}
+	recorder, err := notebook.Record(live)
+	if err != nil {
+		return err
+	}
+	failure := runWith(session.Options{Frontend: recorder, Rich: true}, func(s *session.Session) error {
+		return book.Run(s, recorder, options)
+	})
+	recorder.Stop()
+	unsaved := book.Save(output)
+	if unsaved != nil {
+		report(failure)
+	}
+	return cmp.Or(unsaved, failure)
+}
+
+// runWith gives work a new session, which the first Ctrl-C interrupts. A second one ends the process.
+func runWith(options session.Options, work func(*session.Session) error) error {
+	s := session.New(options)
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt)
+	interrupted := make(chan struct{})
+	go func() {
+		<-signals
+		signal.Stop(signals)
+		close(interrupted)
+		s.Interrupt()
+	}()
+	err := work(s)
+	select {
+	case <-interrupted:
+		if failure, ok := errors.AsType[*session.Error](err); ok {
+			failure.ExitCode = interruptedCode
+		}
+	default:
+	}
+	return err
+}
