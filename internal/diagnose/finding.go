@@ -50,6 +50,8 @@ type Finding struct {
 	Chain []site.Frame
 	// Sites holds the chain of every call that takes part, in the order of their first ops.
 	Sites [][]site.Frame
+	// Culprits holds the indices of the trace's ops that the finding covers, ascending.
+	Culprits []int32
 
 	Array   string // the array that is iterated, if there is one
 	Axis    int

@@ -1,4 +1,4 @@
-// Package observe lets one observer watch what the array package does, at the
+// Package observe lets observers watch what the array package does, at the
 // cost of one atomic load while nobody does.
 package observe
 
@@ -45,22 +45,6 @@ type Observer interface {
 	Sequence(Sequence)
 	// Compile comes before the op that calls the new graph.
 	Compile(Compile)
-}
-
-var current atomic.Pointer[Observer]
-
-// Current returns the observer, or nil.
-func Current() Observer {
-	if o := current.Load(); o != nil {
-		return *o
-	}
-	return nil
-}
-
-// Start makes o the observer until stop is called.
-func Start(o Observer) (stop func()) {
-	previous := current.Swap(&o)
-	return func() { current.Store(previous) }
 }
 
 // Compiles counts the compilations of jitted functions, observed or not.

@@ -1,0 +1,88 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/ravel-go/ravel/internal/graph"
+)
+
+// loopsThat returns the detector for the loops that are left and pass a test.
+func loopsThat(test func(*loop) bool) func(*analysis) []*Finding {
+	return func(a *analysis) (found []*Finding) {
+		for _, l := range a.loops {
+			if !l.blamed && test(l) {
+				l.blamed = true
+				found = append(found, a.loopFinding(l))
+			}
+		}
+		return found
+	}
+}
+
+func (a *analysis) loopFinding(l *loop) *Finding {
+	s := l.outermost()
+	ops := l.ops
+	if s.piece != written && a.madeBy(s.piece, graph.Split) && a.loopOf(s.piece) != l {
+		ops = append([]int32{int32(a.Maker(s.piece))}, ops...)
+	}
+	f := a.blame(l.chain, ops)
+	f.Array, f.Axis, f.Growth = a.name(s.array), s.axis, growth(l.degree)
+	f.Message = fmt.Sprintf("%s come from iterating over %s", a.share(f.Ops), f.Array)
+	if len(l.ops) == 0 {
+		f.Message = fmt.Sprintf("%s is read as Go numbers, one piece at a time", f.Array)
+	}
+	f.Detail = fmt.Sprintf("%s: %s in %s", a.turns(l), f.Growth, a.length(s.array, s.axis))
+	switch {
+	case l.rewrites:
+		bytes := growth(2*l.degree) + " bytes"
+		f.Detail += ", and each With copies the array"
+		if l.degree == 1 {
+			f.Growth, f.Detail = bytes, f.Detail+": "+bytes
+		}
+	case l.widest().size() >= bulky && l.degree == 1:
+		f.Severity = Note
+		f.Detail += ", on slices so large that it costs little"
+	}
+	return f
+}
+
+// turns words what a loop does, such as "3 ops for each of 100 rows".
+func (a *analysis) turns(l *loop) string {
+	s, noun := l.outermost(), "slice"
+	switch rank := len(s.extent); {
+	case s.size() == 1:
+		noun = "element"
+	case s.extent[s.axis] > 1 || s.picks[len(s.picks)-1].extent[s.axis] > 1:
+		noun = "window"
+	case s.axis == 0:
+		noun = "row"
+	case rank == 2:
+		noun = "column"
+	}
+	turns, passes := s.moves, 1+l.calls
+	if s.degree == 1 && s.moves >= 2*s.length && s.moves%s.length == 0 {
+		turns, passes = s.length, passes*s.moves/s.length
+	}
+	each := max((len(l.ops)+turns*passes/2)/(turns*passes), 1)
+	text := fmt.Sprintf("%s for each of %s", Plural(each, "op"), Plural(turns, noun))
+	if passes > 1 {
+		text += fmt.Sprintf(", %d times over", passes)
+	}
+	return text
+}
+
+func growth(degree int) string {
+	if powers := []string{"O(n)", "O(n²)", "O(n³)", "O(n⁴)"}; degree <= len(powers) {
+		return powers[degree-1]
+	}
+	return "O(n^" + strconv.Itoa(degree) + ")"
+}
+
+// union returns the ops that are in a or b, ascending.
+func union(a, b []int32) []int32 {
+	all := slices.Concat(a, b)
+	slices.Sort(all)
+	return slices.Compact(all)
+}

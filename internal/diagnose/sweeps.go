@@ -1,0 +1,164 @@
+package diagnose
+
+import (
+	"slices"
+
+	"github.com/ravel-go/ravel/internal/record"
+)
+
+const (
+	// longSweep is how many places along an axis make a walk, whatever the array.
+	longSweep = 16
+	// shortSweep is enough where they are all the places along the array's longest axis.
+	shortSweep = 8
+	// widestStep is the most slices that are taken at once and are still no batch.
+	widestStep = 2
+)
+
+// sweep is one site's walk along arrays, slice by slice.
+type sweep struct {
+	pick          // the first
+	picks  []pick // all of them
+	axis   int
+	length int // places visited along the axis
+	degree int // how many axes it walks
+	moves  int // picks at another place than the one before
+	short  bool
+	passes []span // the stretches of ops in which it is under way
+	joined *sweep // toward the sweep that stands for its loop
+}
+
+type span struct{ first, last int32 }
+
+func (a *analysis) findSweeps() (sweeps []*sweep) {
+	type key struct {
+		site  record.Site
+		write bool
+	}
+	known := map[key]*sweep{}
+	for _, picks := range a.collectPicks() {
+		if len(picks) < shortSweep-1 {
+			continue
+		}
+		s := a.sweepOf(picks)
+		if s == nil {
+			continue
+		}
+		if first := known[key{s.site, s.piece == written}]; first != nil {
+			first.picks, first.passes = append(first.picks, s.picks...), append(first.passes, s.passes...)
+			first.moves += s.moves
+			first.short = first.short && s.short
+			continue
+		}
+		known[key{s.site, s.piece == written}], sweeps = s, append(sweeps, s)
+	}
+	return sweeps
+}
+
+// sweepOf returns the walk that picks of one array make, or nil if they make none.
+func (a *analysis) sweepOf(picks []pick) *sweep {
+	s := &sweep{pick: picks[0], picks: picks}
+	shape, cells := a.Type(s.array).Shape, 1
+	for axis, length := range shape {
+		places := min(placesAlong(picks, axis), length)
+		if places > s.length {
+			s.axis, s.length = axis, places
+		}
+		if cells *= max(places, 1); places >= shortSweep {
+			s.degree++
+		}
+	}
+	if s.length < shortSweep-1 {
+		return nil
+	}
+	places := s.findPasses()
+	if places*4 < cells { // a diagonal moves along two axes, but once
+		s.degree = 1
+	}
+	s.degree, s.short = max(s.degree, 1), s.length < longSweep && places < longSweep*longSweep/2
+	whole := shape[s.axis] >= shortSweep && s.length >= shape[s.axis]-1 && shape[s.axis] == slices.Max(shape)
+	if s.short && (!whole || s.extent[s.axis] > 1) {
+		return nil
+	}
+	return s
+}
+
+// placesAlong counts the places that picks visit along an axis, if they walk it.
+// They do if they are thin, or if they creep and there are more of them than they are wide.
+// Batches jump, and a stencil's few windows are nearly as wide as the array.
+func placesAlong(picks []pick, axis int) int {
+	places, width, moves, creeps := map[[2]int]bool{}, 0, 0, 0
+	var last [2]int
+	for i, p := range picks {
+		here := [2]int{p.start[axis], p.start[axis] + p.extent[axis]}
+		width += p.extent[axis]
+		if i > 0 && here == last {
+			continue
+		}
+		places[here] = true
+		moves++
+		if max(here[0]-last[0], last[0]-here[0], here[1]-last[1], last[1]-here[1]) == 1 {
+			creeps++
+		}
+		last = here
+	}
+	width = (width + len(picks) - 1) / len(picks)
+	if width <= widestStep || 3*creeps >= moves && len(places) > width {
+		return len(places)
+	}
+	return 0
+}
+
+// findPasses cuts the sweep where it comes back to a place, and returns how many places it has.
+func (s *sweep) findPasses() int {
+	const neighbours = 4 // a turn may look again at what the last few picks saw
+	lastSeen, begun := map[uint64]int{}, 0
+	for i, p := range s.picks {
+		place := record.MixAll(record.MixAll(0, p.start), p.extent)
+		before, seen := lastSeen[place]
+		if !seen || before != i-1 {
+			s.moves++
+		}
+		if seen && before >= begun && i-before > neighbours {
+			s.passes, begun = append(s.passes, span{s.picks[begun].op, s.picks[i-1].op}), i
+		}
+		lastSeen[place] = i
+	}
+	s.passes = append(s.passes, span{s.picks[begun].op, s.picks[len(s.picks)-1].op})
+	return len(lastSeen)
+}
+
+func (s *sweep) leader() *sweep {
+	for s.joined != nil {
+		if s.joined.joined != nil {
+			s.joined = s.joined.joined
+		}
+		s = s.joined
+	}
+	return s
+}
+
+// joinInterleaved joins the sweeps that take turns, as those of one loop or one nest of loops do.
+// Two loops that follow each other inside a third change over far less often than either picks.
+func joinInterleaved(sweeps []*sweep) {
+	type moment struct{ op, sweep int32 }
+	var moments []moment
+	for i, s := range sweeps {
+		for _, p := range s.picks {
+			moments = append(moments, moment{p.op, int32(i)})
+		}
+	}
+	slices.SortFunc(moments, func(m, n moment) int { return 2*int(m.op-n.op) + min(max(int(m.sweep-n.sweep), -1), 1) })
+	changeovers := map[[2]int32]int{}
+	for i := 1; i < len(moments); i++ {
+		pair := [2]int32{moments[i-1].sweep, moments[i].sweep}
+		if pair[0] == pair[1] {
+			continue
+		}
+		changeovers[pair]++
+		s, t := sweeps[pair[0]], sweeps[pair[1]]
+		if changeovers[pair] == max(min(s.moves, t.moves)/3, 2) && s.leader() != t.leader() {
+			t.leader().joined = s.leader()
+		}
+	}
+}
