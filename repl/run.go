@@ -21,6 +21,9 @@ func start(args []string) error {
 	if len(args) > 0 {
 		return usagef("the command is empty; see: ravel help")
 	}
+	if terminal.Interactive() {
+		return terminal.Run(version())
+	}
 	source, err := io.ReadAll(os.Stdin)
 	if err != nil {
 		return err

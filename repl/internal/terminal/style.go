@@ -1,4 +1,3 @@
-// Package terminal shows a session in a terminal: the REPL with its line editor, and the plain output of scripts.
 package terminal
 
 import (

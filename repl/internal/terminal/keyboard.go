@@ -1,0 +1,144 @@
+package terminal
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"os"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/chzyer/readline"
+	"golang.org/x/term"
+)
+
+// escapeTimeout tells the Esc key from the start of a sequence.
+const escapeTimeout = 50 * time.Millisecond
+
+// Keys are readline's runes, and these for the keys that it does not know.
+const (
+	keyNone rune = -100 - iota
+	keyUp
+	keyDown
+	keyDelete
+	keyBackTab
+	keyAltEnter
+	keyCellStart
+	keyCellEnd
+	keyPaste
+	keyOpenLine = 'O' & 0x1f
+)
+
+// sequences maps what follows Esc to a key.
+var sequences = map[string]rune{
+	"[A": keyUp, "OA": keyUp, "[B": keyDown, "OB": keyDown,
+	"[C": readline.CharForward, "OC": readline.CharForward,
+	"[D": readline.CharBackward, "OD": readline.CharBackward,
+	"[H": readline.CharLineStart, "OH": readline.CharLineStart, "[1~": readline.CharLineStart, "[7~": readline.CharLineStart,
+	"[F": readline.CharLineEnd, "OF": readline.CharLineEnd, "[4~": readline.CharLineEnd, "[8~": readline.CharLineEnd,
+	"[5~": readline.CharPrev, "[6~": readline.CharNext,
+	"f": readline.MetaForward, "[1;5C": readline.MetaForward, "[1;3C": readline.MetaForward,
+	"b": readline.MetaBackward, "[1;5D": readline.MetaBackward, "[1;3D": readline.MetaBackward,
+	"d": readline.MetaDelete, "\x7f": readline.MetaBackspace, "\b": readline.MetaBackspace,
+	"<": keyCellStart, "[1;5H": keyCellStart, ">": keyCellEnd, "[1;5F": keyCellEnd,
+	"[3~": keyDelete, "[Z": keyBackTab, "\r": keyAltEnter, "\n": keyAltEnter, "[200~": keyPaste,
+	"": readline.CharEsc,
+}
+
+// keyboard is the only reader of the terminal. It takes a byte at a time and only when asked,
+// so what is typed ahead stays there for whoever comes next: the prompt, a cell or a shell command.
+type keyboard struct {
+	file   os.File
+	fd     int
+	cooked *term.State
+}
+
+func openKeyboard() (k *keyboard, err error) {
+	k = &keyboard{file: *os.Stdin}
+	control(os.Stdin, func(fd int) { k.fd = fd })
+	k.cooked, err = term.GetState(k.fd)
+	return k, err
+}
+
+// cook gives the terminal its own line editing and Ctrl-C back.
+func (k *keyboard) cook() {
+	_ = term.Restore(k.fd, k.cooked) // Only a terminal that is gone refuses.
+}
+
+func (k *keyboard) byte() (byte, error) {
+	var b [1]byte
+	_, err := io.ReadFull(&k.file, b[:])
+	return b[0], err
+}
+
+func (k *keyboard) key() (rune, error) {
+	var encoded []byte
+	for !utf8.FullRune(encoded) {
+		b, err := k.byte()
+		if err != nil {
+			return 0, err
+		}
+		encoded = append(encoded, b)
+	}
+	if r, _ := utf8.DecodeRune(encoded); r != readline.CharEsc {
+		return r, nil
+	}
+	var sequence []byte
+	for !endsSequence(sequence) && k.pending(escapeTimeout) {
+		b, err := k.byte()
+		if err != nil {
+			return 0, err
+		}
+		if sequence = append(sequence, b); b == readline.CharEsc {
+			sequence = nil
+		}
+	}
+	if key, ok := sequences[string(sequence)]; ok {
+		return key, nil
+	}
+	return keyNone, nil
+}
+
+// endsSequence reports whether what has followed Esc is whole.
+func endsSequence(s []byte) bool {
+	if len(s) == 0 || s[0] != '[' && s[0] != 'O' {
+		return utf8.FullRune(s)
+	}
+	return len(s) > 1 && s[len(s)-1] >= '@'
+}
+
+// paste returns the text that follows keyPaste.
+func (k *keyboard) paste() (string, error) {
+	var text []byte
+	for {
+		b, err := k.byte()
+		if err != nil {
+			return "", err
+		}
+		text = append(text, b)
+		if pasted, ended := bytes.CutSuffix(text, []byte("\x1b[201~")); ended {
+			return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(pasted)), nil
+		}
+	}
+}
+
+// line reads a line for a cell, and reports false at Ctrl-D.
+func (k *keyboard) line(ctx context.Context) (string, bool) {
+	var line []byte
+	for !bytes.HasSuffix(line, []byte("\n")) {
+		ready := k.pending(escapeTimeout)
+		if ctx.Err() != nil {
+			break
+		}
+		if !ready {
+			continue
+		}
+		b, err := k.byte()
+		if err != nil {
+			return string(line), false
+		}
+		line = append(line, b)
+	}
+	return string(line), true
+}
