@@ -11,17 +11,20 @@ import (
 type Group struct {
 	Nodes []int // indices into the graph's Nodes, ascending
 
+	Loops bool // false for a single node that never fuses
+
 	// Shape is what the nodes loop over. Each gives a result of this shape, or with Axes folded away.
 	Shape []int
 	Axes  []int // those that the group's reductions fold; nil where it has none
 }
 
-const (
-	maxGroup = 192 // nodes; keeps a tile's temporaries in cache, and grouping linear
+// maxGroup bounds a group's nodes, which keeps a tile's temporaries in cache, and grouping linear.
+const maxGroup = 192
 
-	// A reduction feeds later ops of its group only where a tile can hold all that it folds.
-	maxRow    = 1 << 14 // elements of the last axis
-	maxColumn = 32      // of any other
+// A reduction feeds later ops of its group only where a tile can hold all the elements that it folds.
+const (
+	MaxRow    = 1 << 14 // along the last axis
+	MaxColumn = 32      // along any other
 )
 
 // HoldsRows reports whether each tile holds whole rows of the reduced axis, so that reductions finish within it.
@@ -32,7 +35,7 @@ func (g *Group) HoldsRows() bool {
 			longest, after = g.Shape[axis], graph.Type{Shape: g.Shape[axis+1:]}.Size()
 		}
 	}
-	return folded == longest && (folded <= maxColumn || after == 1 && folded <= maxRow)
+	return folded == longest && (folded <= MaxColumn || after == 1 && folded <= MaxRow)
 }
 
 // fuser grows groups greedily. A group stays open until a node outside it reads one
@@ -75,7 +78,7 @@ func (f *fuser) place(n *graph.Node, alone []int) {
 	case home != nil:
 		home.Nodes = append(home.Nodes, alone...)
 	case f.isLoop(n):
-		home = &Group{Nodes: alone, Shape: f.loopShape(n)}
+		home = &Group{Nodes: alone, Loops: true, Shape: f.loopShape(n)}
 	default:
 		f.closed = append(f.closed, Group{Nodes: alone})
 		return
