@@ -7,6 +7,8 @@
 // An element's result never depends on its position or on the alignment of the slices.
 package simd
 
+//go:generate go run -C gen .
+
 // Float is the floating-point element types.
 type Float interface{ ~float32 | ~float64 }
 

@@ -1,0 +1,102 @@
+package simd
+
+import "unsafe"
+
+// A Kind is an element type, as an index into tables of kernels.
+type Kind uint8
+
+// The kinds: floats, signed integers and unsigned ones, with their bits.
+const (
+	I8 Kind = iota
+	I16
+	I32
+	I64
+	U8
+	U16
+	U32
+	U64
+	F32
+	F64
+	Kinds // how many there are
+)
+
+// KindOf returns T's kind. The compiler reduces it to a constant.
+func KindOf[T Number]() Kind {
+	var zero T
+	switch order := sizeOrder(unsafe.Sizeof(zero)); {
+	case (zero+1)/2 != 0:
+		return F32 + order - 2
+	case zero-1 < 0:
+		return I8 + order
+	default:
+		return U8 + order
+	}
+}
+
+// sizeOrder is the logarithm of 1, 2, 4 or 8.
+func sizeOrder(size uintptr) Kind { return Kind(size/2 - size/8) }
+
+// SizeOf returns the bytes in a T.
+func SizeOf[T Element]() int {
+	var zero T
+	return int(unsafe.Sizeof(zero))
+}
+
+// A kernel works on n elements. The bits xScalar and yScalar of scalars make it repeat the first of x or y.
+// A reduction stores its result at dst.
+type kernel func(dst, x, y, z *byte, n, scalars int)
+
+const (
+	xScalar = 1 << iota
+	yScalar
+)
+
+// A gridKernel works on rows of n elements. Its strides are in bytes.
+type gridKernel func(dst, x, y *byte, rows, n, stride, dstStride int)
+
+// A table holds the kernels for one kind at one level. Where one is nil, the twin serves.
+type table struct {
+	binary                    [binaryOps]kernel
+	unary                     [unaryOps]kernel
+	compare                   [compareOps]kernel
+	extreme                   [2]kernel
+	clip, fromOtherFloat      kernel
+	sum, dot, deviations      kernel
+	find                      kernel
+	addRows, addRowDeviations gridKernel
+
+	// These only move bits, and are listed under the unsigned kinds.
+	choose, fill kernel
+	transpose    gridKernel
+}
+
+// tables is filled by the generated files.
+var tables [Levels][Kinds]table
+
+func kernels[T Number]() *table { return &tables[level][KindOf[T]()] }
+
+func movers[T Element]() *table {
+	var zero T
+	return &tables[level][U8+sizeOrder(unsafe.Sizeof(zero))]
+}
+
+// Address returns p as a kernel's argument. Kernels keep no pointer, which the compiler cannot see
+// through a table, so this hides p from escape analysis and lets what it points to stay on the stack.
+func Address[T any](p *T) *byte {
+	hidden := uintptr(unsafe.Pointer(p))
+	return *(**byte)(unsafe.Pointer(&hidden))
+}
+
+// first is the Address of the first of n elements, n at least 1. It panics if s has fewer.
+func first[T any](s []T, n int) *byte {
+	_ = s[n-1]
+	return Address(&s[0])
+}
+
+// View returns the same memory as a slice of another type of the same size.
+func View[To, From Element](s []From) []To {
+	if SizeOf[To]() != SizeOf[From]() {
+		panic("simd: a view must keep the size of the elements")
+	}
+	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), len(s))
+}
