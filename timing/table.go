@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/ravel-go/ravel/internal/units"
 )
 
 // line is one statement's row in the printed comparison.
@@ -54,7 +56,7 @@ func (l line) delta() string {
 // cells returns the line's median, quartiles and delta as text.
 func (l line) cells(precision int) (median, quartiles, delta string) {
 	at := func(q float64) string {
-		return formatSeconds(l.times.Quantile(q), cmp.Or(max(precision, 0), defaultPrecision))
+		return units.Seconds(l.times.Quantile(q), cmp.Or(max(precision, 0), defaultPrecision))
 	}
 	return at(0.5), at(0.25) + " – " + at(0.75), l.delta()
 }

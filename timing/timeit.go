@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/ravel-go/ravel/internal/units"
 )
 
 // Options are the settings of Timeit and Compare. A zero field takes its default.
@@ -105,7 +107,7 @@ func (r *Result) Worst() float64 { return r.perLoop(slices.Max(r.Runs)) }
 func (r *Result) String() string {
 	digits := cmp.Or(max(r.precision, 0), defaultPrecision)
 	return fmt.Sprintf("%s ± %s per loop (mean ± std. dev. of %s, %s each)",
-		formatSeconds(r.Mean(), digits), formatSeconds(r.Std(), digits),
+		units.Seconds(r.Mean(), digits), units.Seconds(r.Std(), digits),
 		strings.ReplaceAll(counted(len(r.Runs), "run"), ",", ""), counted(r.Loops, "loop"))
 }
 
@@ -118,7 +120,7 @@ func (r *Result) Report() string {
 			"This could mean that an intermediate result is being cached.", worst/best))
 	}
 	lines = append(lines, r.String(),
-		fmt.Sprintf("%s and %s per loop", formatBytes(r.Bytes), counted(int(math.Round(r.Allocations)), "allocation")))
+		fmt.Sprintf("%s and %s per loop", units.Bytes(r.Bytes), counted(int(math.Round(r.Allocations)), "allocation")))
 	// Cold caches alone make any first call a few tens of microseconds slower.
 	const coldStart = 50e-6
 	if first, best := r.First.Seconds(), r.Best(); best > 0 && first > 5*best+coldStart {

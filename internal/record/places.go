@@ -114,7 +114,7 @@ func (r *resolver) key(chain []site.Frame, numbers map[site.Frame]int, inRecursi
 			numbers[f] = len(numbers) + 1
 		}
 		key = Mix(key, uint64(numbers[f]))
-		if inRecursion[function{f.File, f.Function}] {
+		if inRecursion[function{f.File, f.Function}] || r.recursive[f] {
 			return key, true
 		}
 	}
