@@ -88,7 +88,7 @@ func (k *keyboard) key() (rune, error) {
 	for !endsSequence(sequence) && k.pending(escapeTimeout) {
 		b, err := k.byte()
 		if err != nil {
-			return 0, err
+			break // The next key reports it.
 		}
 		if sequence = append(sequence, b); b == readline.CharEsc {
 			sequence = nil

@@ -1,0 +1,61 @@
+//go:build unix
+
+package repl_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// jupyterHome is a folder with the kernel installed, for a test that needs Jupyter's own tools.
+func jupyterHome(t *testing.T) home {
+	if os.Getenv("RAVEL_PYTHON") == "" {
+		t.Skip("RAVEL_PYTHON names no Python with Jupyter")
+	}
+	h := newHome(t)
+	h.succeeds(h.ravel("kernel", "install"))
+	return h
+}
+
+func (h home) python(args ...string) string {
+	h.Helper()
+	return h.succeeds(h.finish(h.command(os.Getenv("RAVEL_PYTHON"), args...)))
+}
+
+func (h home) script(name string, args ...string) string {
+	h.Helper()
+	path, err := filepath.Abs(filepath.Join("testdata", "jupyter", name))
+	h.check(err)
+	return h.python(append([]string{path}, args...)...)
+}
+
+func TestJupyterKernelTest(t *testing.T) {
+	h := jupyterHome(t)
+	h.contains(h.script("conformance.py"), "13 run, 0 skipped")
+}
+
+func TestJupyterClientAndConsole(t *testing.T) { jupyterHome(t).script("clients.py") }
+
+func TestNbconvert(t *testing.T) {
+	h := jupyterHome(t)
+	h.book()
+	h.contains(h.python("-m", "nbconvert", "--execute", "--to", "markdown", "--stdout", "book.ipynb"), "2 0.5 default [1.0]", "\n<b>second</b>")
+}
+
+func TestPapermill(t *testing.T) {
+	h := jupyterHome(t)
+	h.book()
+	h.python("-m", "papermill", "-l", "python", "book.ipynb", "out.ipynb",
+		"-p", "n", "5", "-p", "rate", "3", "-p", "name", `café "x"`, "-y", "weights: [1, 2]", "-p", "extra", "True")
+	h.contains(h.read("out.ipynb"), `5 3.0 café \"x\" [1.0 2.0]`)
+	h.contains(h.succeeds(h.ravel("run", "out.ipynb")), `5 3.0 café "x" [1.0 2.0]`)
+}
+
+func TestSavedNotebooksAreValid(t *testing.T) {
+	h := jupyterHome(t)
+	h.book()
+	h.ravel("run", "-o", "failed.ipynb", "-p", "n=0", "book.ipynb")
+	h.succeeds(h.ravel("run", "-o", "passed.ipynb", "book.ipynb"))
+	h.python("-W", "error:::nbformat", "-c", "import json, nbformat, sys\nfor p in sys.argv[1:]: nbformat.validate(json.load(open(p)))", "failed.ipynb", "passed.ipynb")
+}

@@ -1,0 +1,90 @@
+//go:build unix
+
+package repl_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+)
+
+const (
+	up    = "\x1b[A"
+	ctrlC = "\x03"
+	ctrlD = "\x04"
+	ctrlR = "\x12"
+)
+
+func pasted(text string) string { return "\x1b[200~" + text + "\x1b[201~" }
+
+func TestTypingPastingAndRecalling(t *testing.T) {
+	h := newHome(t)
+	c := h.console()
+	const typed = "func f(n int) int {\n   ...:     if n > 0 {\n   ...:         return n\n   ...:     }\n   ...:     return 0\n   ...: }"
+	c.press("func f(n int) int {\rif n > 0 {\rreturn n\r}\rreturn 0\r}\r", "In [1]: "+typed+"\n\nIn [2]:$")
+	c.press(pasted("s := `a\r\tb`\rlen(s) + f(1)\r"), "...: len(s) + f(1)\n   ...:$")
+	c.press("\r", "Out[2]: 5\n\nIn [3]:$")
+	c.press("half typed"+ctrlC, "half typed^C\nIn [3]:$")
+	c.press(ctrlD, "")
+	h.check(c.process.Wait())
+	h.contains(c.written(), "\x1b[32;1mfunc")
+
+	c = h.console("NO_COLOR=1")
+	c.press("func"+up, "In [1]: "+typed+"$")
+	c.press(up+"\x057\x1b\r", "return 07\n   ...: }\n\nIn [2]:$")
+	c.press(ctrlR+"len(", "reverse-i-search: len($")
+	c.press("\r", "Out[2]: 5\n\nIn [3]:$")
+	c.press("exit\r", "")
+	h.check(c.process.Wait())
+	if regexp.MustCompile("\x1b\\[[0-9;]*m").MatchString(c.written()) {
+		t.Errorf("colour under NO_COLOR: %q", c.written())
+	}
+}
+
+func TestCtrlCAndStdin(t *testing.T) {
+	c := newHome(t).console()
+	c.press("x := 6; fmt.Println(x * 111); for {}\r", "666\n")
+	c.press(ctrlC, "In [2]:$")
+	c.press("fmt.Print(x*111+1); fmt.Scan(&x)\r", "667")
+	c.press(ctrlC, "In [3]:$")
+	c.press("var y int; fmt.Scanln(&y);\r7\rx * y\r", "Out[4]: 42\n\nIn [5]:$")
+	c.press("!read word; echo \"<$word>\"; test -t 1 && echo on a tty\rhi\r", "<hi>\non a tty\n…In [6]:$")
+}
+
+func TestOutputAroundThePrompt(t *testing.T) {
+	c := newHome(t).console()
+	c.press(`fmt.Print("open"); h := display.Show(1); h.Update(2); display.HTML("\x1b[2J")`+"\r", "\nopen\n2\nOut[1]: \\x1b[2J\n\nIn [2]:$")
+	c.press(`bar := display.Progress("load", 9); time.Sleep(1100*time.Millisecond); bar.Add(1); fmt.Println("above"); fmt.Scanln();`+"\r", "\nabove\nload")
+	c.press(ctrlC, "In [3]:$")
+	c.press(`go func() { for { if _, err := os.Stat("now"); err == nil { break }; time.Sleep(1e6) }; fmt.Println(7 * 111) }()`+"\rdraft", "In [4]: draft$")
+	c.write("now", "")
+	c.expect("\n777\nIn [4]: draft$")
+}
+
+func TestReplayAfterACrash(t *testing.T) {
+	h := newHome(t)
+	c := h.console()
+	c.press("x := 6\rbroken(\x1b\rx *= 7\r", "In [4]:$")
+	if other := h.console(); strings.Contains(other.screen(), "replay") {
+		t.Error("a live session was taken for a crashed one")
+	}
+	c.press("fmt.Println(x); x = 0; for {}\r", "42\n")
+	h.check(c.process.Process.Kill())
+	_ = c.process.Wait()
+
+	c = h.console()
+	c.expect("replay…2 cell")
+	c.press("y\r", "In [2]: x *= 7\n\nIn [3]:$")
+	c.press("x\r", "Out[3]: 42\n\nIn [4]:$")
+	c.press("fmt"+up, "x = 0; for {}$")
+}
+
+func TestDamagedHistoryIsReportedAndKept(t *testing.T) {
+	h := newHome(t)
+	h.write("ravel/history.jsonl", "\x00garbage")
+	c := h.console()
+	c.press("1 + 1\r", "history.jsonl is damaged…Out[1]: 2")
+	if h.read("ravel/history.jsonl") != "\x00garbage" {
+		t.Error("the file changed")
+	}
+}
