@@ -7,16 +7,23 @@ import (
 
 const (
 	// blockDepth is how much of k a tile of c is summed over while it is in registers.
-	blockDepth = 256
-	// blockBytes is the size of a block of b, which stays in the second-level cache while the rows of a pass by.
-	blockBytes = 256 << 10
+	blockDepth = 512
+	// bandDepth replaces it where a must be packed, since a wider block of b then repays that better.
+	bandDepth = 256
 	// cachedBytes is the span of an operand that is as fast to read where it lies as packed.
 	cachedBytes = 64 << 10
 	// streamedRows is how many rows of an unpacked b the prefetcher can follow.
 	streamedRows = 16
 	// bandRows is how many rows of a are packed at a time, when they must be.
-	bandRows = 8 * tileRows
+	bandRows = 16 * tileRows
 )
+
+// blockSize returns the elements in a block of b, which stays in the second-level cache while
+// the rows of a pass by. Processors with wider vectors have larger caches.
+func blockSize[T simd.Float]() int { return max(simd.Current().Width(), 32) << 13 / simd.SizeOf[T]() }
+
+// packingSize returns the elements in a packed band of a and a packed block of b.
+func packingSize[T simd.Float]() int { return bandRows*bandDepth + blockSize[T]() }
 
 // staysCached reports whether all of b is small and has contiguous rows.
 func (p *product[T]) staysCached() bool {
@@ -26,26 +33,29 @@ func (p *product[T]) staysCached() bool {
 // depth returns how much of k is in a block. With few rows, b is used too little to repay packing,
 // so it is read in place, a few long rows at a time.
 func (p *product[T]) depth() int {
-	if p.m <= 2*tileRows && p.b.ColStride == 1 && p.n > panelWidth[T]() && !p.staysCached() {
+	switch {
+	case p.m <= 2*tileRows && p.b.ColStride == 1 && p.n > panelWidth[T]() && !p.staysCached():
 		return streamedRows
+	case p.scatteredA():
+		return bandDepth
 	}
 	return blockDepth
 }
 
-func (p *product[T]) blockWidth(depth int) int { return blockBytes / simd.SizeOf[T]() / depth }
+func (p *product[T]) blockWidth(depth int) int { return blockSize[T]() / depth }
 
 // byBlocks computes the product one block of b at a time. It gives up if interrupted.
 func (p *product[T]) byBlocks(depth int) {
-	if p.k <= depth && p.staysCached() && !p.scatteredA() {
+	if p.k <= depth && p.staysCached() && depth != bandDepth {
 		multiplyBlock(p, panelWidth[T](), false)
 		return
 	}
 	panel, width := panelWidth[T](), p.blockWidth(depth)
 	dense := p.b.ColStride == 1 && abs(p.b.RowStride) <= panel
 	inPlace := depth == streamedRows || dense || p.staysCached()
-	buffer := borrow[T](blockBytes/simd.SizeOf[T]() + bandRows*blockDepth)
+	buffer := borrow[T](packingSize[T]())
 	defer buffer.release()
-	packedA, packedB := buffer.data[:bandRows*blockDepth], buffer.data[bandRows*blockDepth:]
+	packedA, packedB := buffer.data[:bandRows*bandDepth], buffer.data[bandRows*bandDepth:]
 	for j := 0; j < p.n; j += width {
 		for l := 0; l < p.k; l += depth {
 			block := product[T]{p.c.from(0, j), p.a.from(0, l), p.b.from(l, j), p.m, min(width, p.n-j), min(depth, p.k-l)}
@@ -53,7 +63,7 @@ func (p *product[T]) byBlocks(depth int) {
 			if !inPlace {
 				block.b, panelStep = packPanels(packedB, block.b, block.k, block.n, panel), panel*block.k
 			}
-			if block.scatteredA() {
+			if depth == bandDepth {
 				multiplyBands(block, packedA, panelStep, l > 0)
 			} else {
 				multiplyBlock(&block, panelStep, l > 0)
@@ -68,7 +78,7 @@ func (p *product[T]) byBlocks(depth int) {
 // scatteredA reports whether each step along a row of a lands on a new cache line, in too large a span to stay cached.
 func (p *product[T]) scatteredA() bool {
 	step := abs(p.a.ColStride) * simd.SizeOf[T]()
-	return step > 64 && step*min(p.k, blockDepth) > cachedBytes && p.m > 1
+	return step > 64 && step*min(p.k, bandDepth) > 2*cachedBytes && p.m > 1
 }
 
 // multiplyBands is multiplyBlock that first gathers each band of a's rows.

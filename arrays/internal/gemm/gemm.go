@@ -70,11 +70,11 @@ func (p *product[T]) orient() {
 
 // slabDepth returns how much of k one task takes. That is all of it, unless c is too small to share out.
 func (p *product[T]) slabDepth() int {
-	const smallResult, mostSlabs = 128 * 128, 64
-	if p.k < 2*blockDepth || p.m*p.n > smallResult || p.k < 4*max(p.m, p.n) {
+	const smallResult, mostSlabs, thinnest = 128 * 128, 64, 256
+	if p.k < 2*thinnest || p.m*p.n > smallResult || p.k < 4*max(p.m, p.n) && p.depth() != streamedRows {
 		return p.k
 	}
-	return roundUp(max(taskWork/p.cost(1), ceilDiv(p.k, mostSlabs), 1), blockDepth)
+	return roundUp(max(taskWork/p.cost(1), ceilDiv(p.k, mostSlabs)), thinnest)
 }
 
 // cost is about the time of that much of k, in multiply-adds of bytes.
@@ -102,7 +102,7 @@ func (p product[T]) bySlabs(depth int) {
 }
 
 // taskWork is the least cost that is worth handing to another thread.
-const taskWork = 1 << 20
+const taskWork = 1 << 19
 
 func (p *product[T]) compute() {
 	if parallel.Splits(p.cost(p.k), taskWork) {
@@ -134,10 +134,13 @@ func (p *product[T]) rectangle() (height, width int) {
 	const tasksPerThread, tallest, worthPacking = 4, 4096, 128
 	threads, panel := parallel.Threads(), panelWidth[T]()
 	wanted := max(min(threads*tasksPerThread, p.cost(p.k)/taskWork), 2)
-	if p.staysCached() {
-		width = p.n
-	} else {
-		width = min(roundUp(ceilDiv(p.n, wanted), panel), p.blockWidth(p.depth()))
+	width = p.n
+	if depth := p.depth(); !p.staysCached() {
+		strips := wanted
+		if depth != blockDepth { // reading either operand out of order costs more than an uneven share
+			strips = threads
+		}
+		width = min(roundUp(ceilDiv(p.n, strips), panel), p.blockWidth(depth))
 	}
 	across := ceilDiv(p.n, width)
 	down := ceilDiv(wanted, across)

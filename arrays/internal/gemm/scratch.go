@@ -16,7 +16,7 @@ func borrow[T simd.Float](n int) *scratch[T] {
 	if s, ok := pools[simd.KindOf[T]()].Get().(*scratch[T]); ok && len(s.data) >= n {
 		return s
 	}
-	return &scratch[T]{make([]T, max(n, blockBytes/simd.SizeOf[T]()+bandRows*blockDepth))}
+	return &scratch[T]{make([]T, max(n, packingSize[T]()))}
 }
 
 func (s *scratch[T]) release() { pools[simd.KindOf[T]()].Put(s) }
