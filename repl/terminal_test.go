@@ -88,3 +88,12 @@ func TestDamagedHistoryIsReportedAndKept(t *testing.T) {
 		t.Error("the file changed")
 	}
 }
+
+func TestADumbTerminalGetsNoCodes(t *testing.T) {
+	c := newHome(t).console("TERM=dumb")
+	c.press("max(1,\r", "   ...:$")
+	c.press("2)\r", "Out[1]: 2\n\nIn [2]:$")
+	if strings.Contains(c.written(), "\x1b") {
+		t.Errorf("wrote %q", c.written())
+	}
+}

@@ -3,17 +3,18 @@ package main
 
 import (
 	"os"
+	"runtime"
 
 	"github.com/ravel-go/ravel/repl"
 )
 
-// heapFloor counts as live heap, so the collector waits for that much garbage instead of
-// running after every large array. Nothing touches it, so it takes no physical memory.
-var heapFloor []byte
+// heapFloor is the size of a block that counts as live heap, so that the collector waits for that much
+// garbage instead of running after every large array. Nothing touches it, so it takes no physical memory.
+const heapFloor = 32 << 20
 
 func main() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		heapFloor = make([]byte, 32<<20)
+		defer runtime.KeepAlive(make([]byte, heapFloor))
 	}
 	repl.Main()
 }

@@ -53,14 +53,20 @@ func textFooter(text string) footer {
 	}
 }
 
+// prompts returns what stands before a cell's first line, and before the others.
+func prompts(count int) (first, next string) {
+	first = fmt.Sprintf("In [%d]: ", count)
+	return first, fmt.Sprintf("%*s", len(first), "...: ")
+}
+
 // layOut breaks the cell into rows. It leaves the last column free, where terminals differ on wrapping.
 func (p *picture) layOut(width int) frame {
-	prompt := fmt.Sprintf("In [%d]: ", p.count)
+	first, next := prompts(p.count)
 	source := p.before + p.after
 	styles := highlight(source)
 	var f frame
 	var row styledRow
-	row.add(prompt, inStyle)
+	row.add(first, inStyle)
 	for g := uniseg.NewGraphemes(source); ; {
 		more := g.Next()
 		start, end := g.Positions()
@@ -80,7 +86,7 @@ func (p *picture) layOut(width int) frame {
 			return f
 		case g.Str() == "\n":
 			f.rows = append(f.rows, row.take())
-			row.add(fmt.Sprintf("%*s", len(prompt), "...: "), inStyle)
+			row.add(next, inStyle)
 		default:
 			row.add(text, styles[start])
 		}

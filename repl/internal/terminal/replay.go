@@ -35,7 +35,7 @@ func (r *repl) replay(cells []string) {
 	for _, cell := range cells {
 		r.view.print("\n")
 		r.view.commit(r.session.Count()+1, cell)
-		if failure := r.run(cell); failure != nil && failure.Name == "Interrupt" {
+		if r.run(cell) {
 			return
 		}
 	}

@@ -102,7 +102,11 @@ func (r *repl) prompt() (string, error) {
 	initial := r.nextInput
 	r.nextInput = ""
 	r.view.print("\n")
-	cell, err := r.editor.read(r.session.Count()+1, initial)
+	read := r.editor.read
+	if !r.view.drawable {
+		read = r.editor.readLines
+	}
+	cell, err := read(r.session.Count()+1, initial)
 	return strings.TrimRight(cell, " \t\n"), err
 }
 
@@ -116,8 +120,8 @@ func (r *repl) isExit(cell string) bool {
 	return err != nil
 }
 
-// run runs a cell, shows its failure, and returns that.
-func (r *repl) run(cell string) *session.Error {
+// run runs a cell and shows its failure.
+func (r *repl) run(cell string) (interrupted bool) {
 	count := r.session.Count() + 1
 	r.warn(r.history.Add(count, cell))
 	err := r.connected(cell, func() error { return r.session.Run(cell, session.RunOptions{}) })
@@ -132,7 +136,7 @@ func (r *repl) run(cell string) *session.Error {
 	default:
 		r.warn(r.history.Succeeded(count))
 	}
-	return failure
+	return failed && failure.Name == "Interrupt"
 }
 
 // connected does a cell's work with the streams that it needs. A shell command gets the terminal
