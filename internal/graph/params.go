@@ -30,3 +30,20 @@ func RangeLen(start, stop, step int) int {
 	}
 	return (stop-start-1)/step + 1
 }
+
+// Clone returns a copy of p that shares only Body with it. The clone of nil is nil.
+func (p *Params) Clone() *Params {
+	if p == nil {
+		return nil
+	}
+	c := *p
+	lists := [...]*[]int{&c.Axes, &c.Shape, &c.Start, &c.Stop, &c.Step}
+	all := make([]int, 0, len(c.Axes)+len(c.Shape)+len(c.Start)+len(c.Stop)+len(c.Step))
+	for _, list := range lists {
+		if *list != nil {
+			all = append(all[len(all):], *list...)
+			*list = all[:len(all):len(all)]
+		}
+	}
+	return &c
+}

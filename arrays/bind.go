@@ -1,0 +1,117 @@
+package arrays
+
+import (
+	"slices"
+	"time"
+	"unsafe"
+
+	"github.com/ravel-go/ravel/arrays/internal/kernel"
+	"github.com/ravel-go/ravel/arrays/internal/tensor"
+	"github.com/ravel-go/ravel/internal/graph"
+	"github.com/ravel-go/ravel/internal/observe"
+)
+
+// A tracer stands in for an array's values while a transform follows a function.
+type tracer interface {
+	// level ranks nested transforms. The operand with the highest one takes the op.
+	level() int
+	// apply performs a primitive whose operands the API has checked. It may keep p and in.
+	apply(prim graph.Prim, p *graph.Params, in []*Array) []*Array
+	// concrete returns the array, perhaps traced in turn, that holds the values, or panics with the way out.
+	concrete(why need) *Array
+}
+
+// A need is the reason why an op wants a traced array's values.
+type need uint8
+
+const (
+	needNumbers need = iota // they are read as Go numbers
+	needShape               // they decide the result's shape, as a mask's do
+)
+
+// checkDraw runs before random numbers are drawn, so that a transform can refuse.
+var checkDraw = func() {}
+
+// traced returns an array of the given type whose ops go to t.
+func traced(typ graph.Type, t tracer) *Array { return (*Array)(tensor.Traced(typ, t)) }
+
+// tracer returns x's tracer, or nil if x holds values.
+func (x *Array) tracer() tracer {
+	t, _ := x.tensor().Tracer().(tracer)
+	return t
+}
+
+// values returns the tensor that holds x's values, and reports that they are read.
+func (x *Array) values(why need) *tensor.Tensor {
+	for x.tensor().IsTraced() {
+		x = x.tracer().concrete(why)
+	}
+	return x.tensor().ReportRead()
+}
+
+// bind applies a primitive that has one result. p, its slices and in may live on the
+// caller's stack: a kernel keeps none of them, and whoever else sees them gets copies.
+func bind(prim graph.Prim, p *graph.Params, in ...*Array) *Array {
+	p, in = unescaped(p), unsafe.Slice(unescaped(unsafe.SliceData(in)), len(in))
+	if isWatched(in...) {
+		return bindAll(prim, p.Clone(), slices.Clone(in)...)[0]
+	}
+	return (*Array)(kernel.Run(prim, p, tensorsOf(in)))
+}
+
+// isWatched reports whether a tracer or an observer must see the ops on these operands.
+func isWatched(in ...*Array) bool {
+	for _, x := range in {
+		if x.tensor().IsTraced() {
+			return true
+		}
+	}
+	return observe.Current() != nil
+}
+
+// unescaped hides p from escape analysis, which assumes that a call through a table keeps its arguments.
+func unescaped[T any](p *T) *T {
+	address := uintptr(unsafe.Pointer(p))
+	return *(**T)(unsafe.Pointer(&address))
+}
+
+// bindAll applies any primitive, and may keep p and in.
+func bindAll(prim graph.Prim, p *graph.Params, in ...*Array) []*Array {
+	if top := topTracer(in); top != nil {
+		return top.apply(prim, p, in)
+	}
+	observer := observe.Current()
+	if observer == nil {
+		return arraysOf(kernel.RunAll(prim, p, tensorsOf(in)))
+	}
+	start := time.Now()
+	out := arraysOf(kernel.RunAll(prim, p, tensorsOf(in)))
+	took := time.Since(start)
+	seen := make([]observe.Array, 0, len(in)+len(out))
+	for _, list := range [2][]*Array{in, out} {
+		for _, x := range list {
+			seen = append(seen, x.tensor().Observed())
+		}
+	}
+	observer.Op(prim, p, seen[:len(in):len(in)], seen[len(in):], took)
+	return out
+}
+
+// topTracer returns the tracer of the highest level among the operands, or nil.
+func topTracer(in []*Array) (top tracer) {
+	for _, x := range in {
+		if t := x.tracer(); t != nil && (top == nil || t.level() > top.level()) {
+			top = t
+		}
+	}
+	return top
+}
+
+func init() {
+	observe.Identify = func(v any) (id uint64, ok bool) {
+		if x, _ := v.(*Array); x != nil && !x.tensor().IsTraced() {
+			return x.tensor().ID(), true
+		}
+		return 0, false
+	}
+}

@@ -1,0 +1,136 @@
+package arrays
+
+import (
+	"math"
+
+	"github.com/ravel-go/ravel/arrays/internal/fault"
+	"github.com/ravel-go/ravel/arrays/internal/tensor"
+	"github.com/ravel-go/ravel/internal/graph"
+)
+
+// Zeros returns a Float64 array of zeros. Like Ones and Full it is a view of one number, and takes no memory.
+func Zeros(shape ...int) *Array { return scalar(Float64, 0).BroadcastTo(shape...) }
+
+// Ones returns a Float64 array of ones.
+func Ones(shape ...int) *Array { return scalar(Float64, 1).BroadcastTo(shape...) }
+
+// Full returns an array filled with an operand. A Go number keeps its own type, so Full(shape, float32(1)) is Float32.
+func Full(shape []int, value any) *Array { return typed(value).BroadcastTo(shape...) }
+
+// ZerosLike returns zeros of x's shape and dtype.
+func (x *Array) ZerosLike() *Array { return x.FullLike(0) }
+
+// OnesLike returns ones of x's shape and dtype.
+func (x *Array) OnesLike() *Array { return x.FullLike(1) }
+
+// FullLike returns an array of x's shape and dtype, filled with an operand.
+func (x *Array) FullLike(value any) *Array {
+	return termOf(value).as(x.DType()).BroadcastTo(x.shape()...)
+}
+
+// counting returns 0, 1, … n-1.
+func counting(dtype DType, n int) *Array {
+	shape := [1]int{n}
+	tensor.CheckedSize(dtype, shape[:])
+	return bind(graph.Iota, &graph.Params{DType: dtype, Shape: shape[:]})
+}
+
+// Arange returns evenly spaced numbers below stop, as Arange(stop), Arange(start, stop)
+// or Arange(start, stop, step). They are Int64, or Float64 if any argument is a float.
+func Arange(bounds ...any) *Array {
+	if len(bounds) < 1 || len(bounds) > 3 {
+		panic(fault.Hinted(fault.New(ErrValue, "takes 1 to 3 numbers, not %d", len(bounds)), "write Arange(stop), Arange(start, stop) or Arange(start, stop, step)"))
+	}
+	given := [3]term{termOf(0), {}, termOf(1)}
+	for i, bound := range bounds {
+		given[max(i, 2-len(bounds))] = readNumber(bound)
+	}
+	start, stop, step := given[0], given[1], given[2]
+	if step.float() == 0 {
+		panic(fault.New(ErrValue, "the step is zero"))
+	}
+	if commonDType(given[:]...).IsFloat() {
+		return floatRange(start.float(), stop.float(), step.float())
+	}
+	first, stride := start.int(), step.int()
+	return stretched(counting(Int64, rangeLen(first, stop.int(), stride)), stride, first)
+}
+
+// rangeLen is graph.RangeLen for bounds whose distance may overflow an int.
+func rangeLen(start, stop, step int) int {
+	if step < 0 {
+		start, stop = stop, start
+	}
+	if stop <= start {
+		return 0
+	}
+	return int(min((uint(stop-start)-1)/uint(max(step, -step)), math.MaxInt-1)) + 1
+}
+
+func floatRange(start, stop, step float64) *Array {
+	length := math.Ceil((stop - start) / step)
+	if math.IsNaN(length) || length > 0x1p62 {
+		panic(fault.New(ErrValue, "the range from %v to %v by %v has no length that an array can have", start, stop, step))
+	}
+	if length <= 1 && (stop > start) == (step > 0) && stop != start {
+		return Full([]int{1}, start)
+	}
+	// NumPy steps by the rounded distance between the first two elements.
+	return stretched(counting(Float64, int(max(length, 0))), (start+step)-start, start)
+}
+
+// stretched returns x*scale + shift, without the steps that change nothing.
+func stretched[T int | float64](x *Array, scale, shift T) *Array {
+	if scale != 1 {
+		x = x.Mul(scale)
+	}
+	if shift != 0 {
+		x = x.Add(shift)
+	}
+	return x
+}
+
+// Linspace returns n evenly spaced values from start to stop, both included. Array operands give a column for each element.
+func Linspace(start, stop any, n int) *Array {
+	if n < 0 {
+		panic(fault.New(ErrValue, "cannot make %d values", n))
+	}
+	s, t := termOf(start), termOf(stop)
+	dtype := quotientOf(commonDType(s, t))
+	first, last := s.as(dtype), t.as(dtype)
+	step := last.Sub(first).Div(max(n-1, 1))
+	places := counting(dtype, n).withShape(append([]int{n}, unitShape(step.Ndim())...))
+	values := places.Mul(step).Add(first)
+	if n < 2 {
+		return values
+	}
+	return values.With(last, -1)
+}
+
+// Logspace returns n values from 10 to the power start to 10 to the power stop, evenly spaced in their logarithms.
+func Logspace(start, stop any, n int) *Array { return Pow(10, Linspace(start, stop, n)) }
+
+// Eye returns the n×n identity matrix of Float64.
+func Eye(n int) *Array {
+	tensor.Reserve(Float64, tensor.CheckedSize(Float64, []int{n, n}))
+	return counting(Int64, n).ExpandDims(1).Eq(counting(Int64, n)).AsType(Float64)
+}
+
+// Meshgrid returns a grid of coordinates for each 1-d array. As in NumPy's
+// default, the first array runs along axis 1 and the second along axis 0.
+func Meshgrid(vectors ...*Array) []*Array {
+	axes, shape := upTo(len(vectors)), make([]int, len(vectors))
+	if len(axes) > 1 {
+		axes[0], axes[1] = 1, 0
+	}
+	for i, v := range vectors {
+		shape[axes[i]] = v.Size()
+	}
+	grids := make([]*Array, len(vectors))
+	for i, v := range vectors {
+		line := unitShape(len(vectors))
+		line[axes[i]] = v.Size()
+		grids[i] = v.withShape(line).BroadcastTo(shape...)
+	}
+	return grids
+}

@@ -1,0 +1,141 @@
+package arrays
+
+import (
+	"math"
+
+	"github.com/ravel-go/ravel/arrays/internal/fault"
+	"github.com/ravel-go/ravel/internal/graph"
+)
+
+// DType is the type of an array's elements. It prints as NumPy's name, and has
+// the methods Size, IsFloat, IsInteger, IsSigned and IsUnsigned.
+type DType = graph.DType
+
+// The element types. The defaults are Float64 and Int64.
+const (
+	Bool    DType = graph.Bool
+	Int8    DType = graph.Int8
+	Int16   DType = graph.Int16
+	Int32   DType = graph.Int32
+	Int64   DType = graph.Int64
+	Uint8   DType = graph.Uint8
+	Uint16  DType = graph.Uint16
+	Uint32  DType = graph.Uint32
+	Uint64  DType = graph.Uint64
+	Float32 DType = graph.Float32
+	Float64 DType = graph.Float64
+)
+
+// AsType returns x with elements of another type. Floats become integers by dropping the fraction.
+func (x *Array) AsType(dtype DType) *Array {
+	if x.DType() == dtype {
+		return x
+	}
+	return bind(graph.Convert, &graph.Params{DType: checkedDType(dtype)}, x)
+}
+
+func checkedDType(dtype DType) DType {
+	if dtype >= graph.NumDTypes {
+		panic(fault.Hinted(fault.New(ErrType, "%d is not a dtype", uint8(dtype)), "name one, such as arrays.Float32"))
+	}
+	return dtype
+}
+
+// promote returns the smallest dtype that holds the values of both, or Float64 if none does.
+func promote(a, b DType) DType {
+	if a > b {
+		a, b = b, a
+	}
+	switch {
+	case b.IsFloat():
+		return max(floatOf(a), b)
+	case !a.IsSigned() || !b.IsUnsigned():
+		return b
+	case b == Uint64:
+		return Float64
+	}
+	return max(a, b-Uint8+Int16)
+}
+
+// floatOf returns the dtype in which functions such as Exp compute.
+func floatOf(d DType) DType {
+	if d == Float32 || d.Size() <= 2 {
+		return Float32
+	}
+	return Float64
+}
+
+// quotientOf returns the dtype of a true division or a mean.
+func quotientOf(d DType) DType {
+	if d.IsFloat() {
+		return d
+	}
+	return Float64
+}
+
+// totalOf returns the dtype of a sum or product, which widens integers.
+func totalOf(d DType) DType {
+	switch {
+	case d.IsFloat():
+		return d
+	case d.IsUnsigned():
+		return Uint64
+	}
+	return Int64
+}
+
+// ResultType returns the dtype of an op on the given operands and dtypes.
+func ResultType(operands ...any) DType {
+	if len(operands) == 0 {
+		panic(fault.New(ErrValue, "needs at least one operand or dtype"))
+	}
+	terms := make([]term, len(operands))
+	for i, v := range operands {
+		if dtype, ok := v.(DType); ok {
+			v = scalar(checkedDType(dtype), 0)
+		}
+		terms[i] = termOf(v)
+	}
+	return commonDType(terms...)
+}
+
+// CanCast reports whether converting from one dtype to the other is safe in NumPy's sense.
+func CanCast(from, to DType) bool { return promote(checkedDType(from), checkedDType(to)) == to }
+
+// FloatInfo holds the limits of a floating-point dtype.
+type FloatInfo struct {
+	Bits           int
+	Eps            float64 // the gap between 1 and the next number
+	Min, Max       float64 // the finite extremes
+	SmallestNormal float64
+}
+
+// Finfo returns the limits of Float32 or Float64.
+func Finfo(dtype DType) FloatInfo {
+	switch checkedDType(dtype) {
+	case Float32:
+		return FloatInfo{32, 0x1p-23, -math.MaxFloat32, math.MaxFloat32, 0x1p-126}
+	case Float64:
+		return FloatInfo{64, 0x1p-52, -math.MaxFloat64, math.MaxFloat64, 0x1p-1022}
+	}
+	panic(fault.Hinted(fault.New(ErrType, "%s is not a floating-point dtype", dtype), "for integers, use Iinfo"))
+}
+
+// IntInfo holds the limits of an integer dtype.
+type IntInfo struct {
+	Bits int
+	Min  int64
+	Max  uint64
+}
+
+// Iinfo returns the limits of an integer dtype.
+func Iinfo(dtype DType) IntInfo {
+	if !checkedDType(dtype).IsInteger() {
+		panic(fault.Hinted(fault.New(ErrType, "%s is not an integer dtype", dtype), "for floats, use Finfo"))
+	}
+	bits := 8 * dtype.Size()
+	if dtype.IsUnsigned() {
+		return IntInfo{bits, 0, math.MaxUint64 >> (64 - bits)}
+	}
+	return IntInfo{bits, -1 << (bits - 1), 1<<(bits-1) - 1}
+}

@@ -1,0 +1,141 @@
+package kernel
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/ravel-go/ravel/arrays/internal/simd"
+	"github.com/ravel-go/ravel/internal/graph"
+)
+
+var vectorFunctions = map[graph.Prim]simd.UnaryOp{
+	graph.Neg: simd.Neg, graph.Abs: simd.Abs, graph.Sqrt: simd.Sqrt,
+	graph.Floor: simd.Floor, graph.Ceil: simd.Ceil, graph.Round: simd.Round, graph.Trunc: simd.Trunc,
+	graph.Exp: simd.Exp, graph.Log: simd.Log, graph.Tanh: simd.Tanh, graph.Sin: simd.Sin, graph.Cos: simd.Cos,
+}
+
+var scalarFunctions = map[graph.Prim]func(float64) float64{
+	graph.Expm1: math.Expm1, graph.Log1p: math.Log1p, graph.Log2: log2, graph.Log10: log10,
+	graph.Tan: math.Tan, graph.Asin: asin, graph.Acos: acos, graph.Atan: math.Atan,
+	graph.Sinh: math.Sinh, graph.Cosh: math.Cosh, graph.Asinh: math.Asinh, graph.Acosh: math.Acosh, graph.Atanh: math.Atanh,
+}
+
+var scalarPairs = map[graph.Prim]func(a, b float64) float64{
+	graph.Atan2: math.Atan2, graph.Hypot: math.Hypot, graph.Copysign: math.Copysign, graph.Mod: floatModulo,
+}
+
+func addFloatLoops[T simd.Float](s *suite) {
+	for prim, op := range vectorFunctions {
+		s.loops[prim] = unaryLoop(func(dst, x []T) { simd.Unary(op, dst, x) })
+	}
+	for prim, f := range scalarFunctions {
+		s.loops[prim] = mapLoop(func(v T) T { return T(f(float64(v))) })
+	}
+	for prim, f := range scalarPairs {
+		s.loops[prim] = zipLoop(func(a, b T) T { return T(f(float64(a), float64(b))) })
+	}
+	s.loops[graph.Div] = binaryLoop[T](simd.Div)
+	s.loops[graph.FloorDiv] = zipLoop(floatFloorDivide[T])
+	s.loops[graph.Nextafter] = zipLoop(nextafter[T])
+	s.loops[graph.Pow] = powerLoop[T](s)
+}
+
+// powerLoop multiplies or takes a root for the exponents that people write most.
+func powerLoop[T simd.Float](s *suite) Loop {
+	general := zipLoop(func(a, b T) T { return T(math.Pow(float64(a), float64(b))) })
+	cube, one := mapLoop(func(v T) T { return T(float64(v) * float64(v) * float64(v)) }), T(1)
+	return func(n int, dst, x, y, _ unsafe.Pointer, repeated Repeated) {
+		switch exponent := *(*T)(y); {
+		case repeated&2 == 0:
+			general(n, dst, x, y, nil, repeated)
+		case exponent == 1:
+			s.loops[graph.Mul](n, dst, x, y, nil, repeated)
+		case exponent == 2:
+			s.loops[graph.Mul](n, dst, x, x, nil, repeated&1*3)
+		case exponent == 3:
+			cube(n, dst, x, nil, nil, repeated)
+		case exponent == 0.5:
+			s.loops[graph.Sqrt](n, dst, x, nil, nil, repeated)
+		case exponent == -1:
+			s.loops[graph.Div](n, dst, unsafe.Pointer(&one), x, nil, 1|repeated&1<<1)
+		default:
+			general(n, dst, x, y, nil, repeated)
+		}
+	}
+}
+
+// remainder is C's fmod. Go's takes a step for each bit of the quotient, where one fused multiply-add is exact.
+func remainder(a, b float64) float64 {
+	x, y := math.Abs(a), math.Abs(b)
+	quotient := math.Floor(x / y)
+	if !(quotient < 1<<52 && y < math.MaxFloat64) {
+		return math.Mod(a, b)
+	}
+	rest := math.FMA(-quotient, y, x)
+	if rest < 0 { // the division rounded up to a whole number
+		rest = math.FMA(1-quotient, y, x)
+	}
+	return math.Copysign(rest, a)
+}
+
+// floatModulo has the sign of the divisor, as in Python.
+func floatModulo(a, b float64) float64 {
+	switch rest := remainder(a, b); {
+	case rest == 0:
+		return math.Copysign(0, b)
+	case (rest < 0) != (b < 0):
+		return rest + b
+	default:
+		return rest
+	}
+}
+
+// floatFloorDivide agrees with floatModulo, which the floor of a rounded quotient does not: 1 // 0.1 is 9.
+func floatFloorDivide[T simd.Float](a, b T) T {
+	if b == 0 {
+		return a / b
+	}
+	rest := T(remainder(float64(a), float64(b)))
+	whole := (a - rest) / b
+	if rest != 0 && (rest < 0) != (b < 0) {
+		whole--
+	}
+	if whole == 0 {
+		return T(math.Copysign(0, float64(a/b)))
+	}
+	floor := T(math.Floor(float64(whole)))
+	return floor + T(bit(whole-floor > 0.5))
+}
+
+func nextafter[T simd.Float](a, b T) T {
+	switch {
+	case a == b:
+		return b
+	case widthOf[T]() == 4:
+		return T(math.Nextafter32(float32(a), float32(b)))
+	}
+	return T(math.Nextafter(float64(a), float64(b)))
+}
+
+// log2 keeps the digits near 1 that math.Log2 loses, and is exact at powers of two.
+func log2(x float64) float64 {
+	fraction, exponent := math.Frexp(x)
+	if fraction < math.Sqrt2/2 {
+		fraction, exponent = 2*fraction, exponent-1
+	}
+	return float64(exponent) + math.Log(fraction)*math.Log2E
+}
+
+// log10 is exact at powers of ten, so that Floor(Log10(1000)) is 3; math.Log10 is not.
+func log10(x float64) float64 {
+	y := log2(x) * (math.Ln2 / math.Ln10)
+	if whole := math.Round(y); math.Abs(y-whole) < 1e-12 && math.Pow10(int(whole)) == x {
+		return whole
+	}
+	return y
+}
+
+// asin and acos keep the digits near ±1 that package math loses.
+func asin(x float64) float64 { return math.Atan2(x, math.Sqrt((1-x)*(1+x))) }
+
+func acos(x float64) float64 { return math.Atan2(math.Sqrt((1-x)*(1+x)), x) }

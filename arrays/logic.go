@@ -1,0 +1,108 @@
+package arrays
+
+import (
+	"github.com/ravel-go/ravel/arrays/internal/fault"
+	"github.com/ravel-go/ravel/internal/graph"
+)
+
+// compare is exact between any integers, even those that share no integer dtype.
+func compare(prim graph.Prim, x *Array, y term) *Array {
+	if x.DType().IsInteger() && y.dtype.IsInteger() && x.DType() != y.dtype {
+		if y.array == nil && !y.fits(x.DType()) {
+			return x.outranked(prim, y)
+		}
+		if y.array != nil && promote(x.DType(), y.dtype).IsFloat() {
+			return compareSignedUnsigned(prim, x, y.array)
+		}
+	}
+	dtype := commonDType(x.term(), y)
+	return pairwise(prim, x.AsType(dtype), y.as(dtype))
+}
+
+// outranked compares x with a number beyond the range of its dtype, which every element answers as zero does.
+func (x *Array) outranked(prim graph.Prim, y term) *Array {
+	return pairwise(prim, scalar(Float64, 0), y.as(Float64)).spread(x.shape())
+}
+
+// compareSignedUnsigned compares as floats, which keeps the order, and settles their ties as Uint64.
+func compareSignedUnsigned(prim graph.Prim, x, y *Array) *Array {
+	a, b := x.AsType(Float64), y.AsType(Float64)
+	return Where(a.Eq(b), pairwise(prim, x.AsType(Uint64), y.AsType(Uint64)), pairwise(prim, a, b))
+}
+
+// Lt returns x < y, element by element.
+func (x *Array) Lt(y any) *Array { return compare(graph.Lt, x, termOf(y)) }
+
+// Le returns x <= y, element by element.
+func (x *Array) Le(y any) *Array { return compare(graph.Le, x, termOf(y)) }
+
+// Gt returns x > y, element by element.
+func (x *Array) Gt(y any) *Array { return compare(graph.Gt, x, termOf(y)) }
+
+// Ge returns x >= y, element by element.
+func (x *Array) Ge(y any) *Array { return compare(graph.Ge, x, termOf(y)) }
+
+// Eq returns x == y, element by element.
+func (x *Array) Eq(y any) *Array { return compare(graph.Eq, x, termOf(y)) }
+
+// Ne returns x != y, element by element.
+func (x *Array) Ne(y any) *Array { return compare(graph.Ne, x, termOf(y)) }
+
+// And returns x & y: logical for bools, bit by bit for integers.
+func (x *Array) And(y any) *Array { return binary(graph.And, x.term(), termOf(y)) }
+
+// Or returns x | y: logical for bools, bit by bit for integers.
+func (x *Array) Or(y any) *Array { return binary(graph.Or, x.term(), termOf(y)) }
+
+// Xor returns x ^ y: logical for bools, bit by bit for integers.
+func (x *Array) Xor(y any) *Array { return binary(graph.Xor, x.term(), termOf(y)) }
+
+// Not inverts bools, or each bit of integers.
+func (x *Array) Not() *Array {
+	if x.DType().IsFloat() {
+		panic(fault.Hinted(fault.New(ErrType, "needs bools or integers, not %s", x.DType()), "to find the zeros, use LogicalNot"))
+	}
+	return bind(graph.Not, nil, x)
+}
+
+// LeftShift returns x << y for integers. A count beyond the dtype's bits gives zero.
+func (x *Array) LeftShift(y any) *Array { return binary(graph.ShiftLeft, x.term(), termOf(y)) }
+
+// RightShift returns x >> y for integers, keeping the sign.
+func (x *Array) RightShift(y any) *Array { return binary(graph.ShiftRight, x.term(), termOf(y)) }
+
+// LogicalAnd reports where both x and y are true or not zero.
+func (x *Array) LogicalAnd(y any) *Array { return x.AsType(Bool).And(termOf(y).as(Bool)) }
+
+// LogicalOr reports where x or y is true or not zero.
+func (x *Array) LogicalOr(y any) *Array { return x.AsType(Bool).Or(termOf(y).as(Bool)) }
+
+// LogicalXor reports where exactly one of x and y is true or not zero.
+func (x *Array) LogicalXor(y any) *Array { return x.AsType(Bool).Xor(termOf(y).as(Bool)) }
+
+// LogicalNot reports where x is false or zero.
+func (x *Array) LogicalNot() *Array { return x.AsType(Bool).Not() }
+
+// IsClose reports where |x - y| <= atol + rtol*|y|. The optional tolerances are rtol, then atol; by default 1e-5 and 1e-8.
+func (x *Array) IsClose(y any, tolerances ...float64) *Array {
+	limits := [2]float64{1e-5, 1e-8}
+	if copy(limits[:], tolerances) < len(tolerances) {
+		panic(fault.New(ErrValue, "takes at most two tolerances, rtol and atol, not %d", len(tolerances)))
+	}
+	other := termOf(y)
+	dtype := quotientOf(commonDType(x.term(), other))
+	a, b := x.AsType(dtype), other.as(dtype)
+	near := a.Sub(b).Abs().Le(b.Abs().Mul(limits[0]).Add(limits[1]))
+	return near.And(b.IsFinite()).Or(a.Eq(b))
+}
+
+// Allclose reports whether IsClose holds everywhere.
+func (x *Array) Allclose(y any, tolerances ...float64) bool {
+	return x.IsClose(y, tolerances...).All().Bool()
+}
+
+// ArrayEqual reports whether x and y have the same shape and equal elements. NaN equals nothing.
+func (x *Array) ArrayEqual(y any) bool {
+	other := asArray(y)
+	return x.hasShape(other.shape()) && x.Eq(other).All().Bool()
+}

@@ -1,0 +1,93 @@
+package arrays
+
+import (
+	"slices"
+
+	"github.com/ravel-go/ravel/arrays/internal/fault"
+	"github.com/ravel-go/ravel/arrays/internal/tensor"
+	"github.com/ravel-go/ravel/internal/graph"
+)
+
+// Matmul returns the matrix product x @ y. A 1-d operand is a vector, and the axes before the last two broadcast.
+func (x *Array) Matmul(y any) *Array {
+	a, b := promoted(x, y)
+	checkProduct(a, b)
+	if a.DType() == Bool {
+		return bind(graph.Matmul, nil, a.AsType(Float32), b.AsType(Float32)).AsType(Bool)
+	}
+	return bind(graph.Matmul, nil, a, b)
+}
+
+func checkProduct(a, b *Array) {
+	if a.Ndim() == 0 || b.Ndim() == 0 {
+		panic(fault.Hinted(fault.New(ErrShape, "shapes %s and %s have no matrix product", a.tuple(), b.tuple()), "to scale by a number, use Mul"))
+	}
+	if columns, rows := a.length(-1), b.shape()[max(b.Ndim()-2, 0)]; columns != rows {
+		err := fault.New(ErrShape, "shapes %s and %s do not line up: %d columns against %d rows", a.tuple(), b.tuple(), columns, rows)
+		if columns == b.length(-1) {
+			panic(fault.Hinted(err, "they would with the second one transposed"))
+		}
+		panic(fault.Hinted(err, "the shapes must be (…, m, k) and (…, k, n)"))
+	}
+	if a.Ndim() > 2 && b.Ndim() > 2 {
+		if _, ok := graph.BroadcastShapes(a.shape()[:a.Ndim()-2], b.shape()[:b.Ndim()-2]); !ok {
+			panic(fault.Hinted(fault.New(ErrShape, "the leading axes of shapes %s and %s do not broadcast", a.tuple(), b.tuple()), broadcastRule))
+		}
+	}
+}
+
+// Dot is NumPy's dot: Matmul for vectors and matrices, Mul for a number, and beyond
+// that the sum over x's last axis and y's last but one.
+func (x *Array) Dot(y any) *Array {
+	a, b := promoted(x, y)
+	switch {
+	case a.Ndim() == 0 || b.Ndim() == 0:
+		return a.Mul(b)
+	case b.Ndim() <= 2:
+		return a.Matmul(b)
+	}
+	return a.Tensordot(b.Moveaxis(-2, 0), 1)
+}
+
+// Outer returns the matrix of the products of each element of x with each of y.
+func (x *Array) Outer(y any) *Array { return x.Reshape(x.Size(), 1).Mul(asArray(y).Ravel()) }
+
+// Tensordot sums the products over the last n axes of x and the first n of y. For other axes, use Einsum.
+func (x *Array) Tensordot(y *Array, n int) *Array {
+	free := x.Ndim() - n
+	if n < 0 || free < 0 || n > y.Ndim() || !slices.Equal(x.shape()[free:], y.shape()[:n]) {
+		panic(fault.New(ErrShape, "the last %d axes of shape %s do not match the first of shape %s", n, x.tuple(), y.tuple()))
+	}
+	left, shared, right := x.shape()[:free], product(y.shape()[:n]), y.shape()[n:]
+	return x.withShape([]int{product(left), shared}).Matmul(y.withShape([]int{shared, product(right)})).withShape(slices.Concat(left, right))
+}
+
+func product(lengths []int) int { return tensor.CheckedSize(Bool, lengths) }
+
+// Vecdot returns the dot products of the vectors along one axis of x and of y, by default the last. The other axes broadcast.
+func (x *Array) Vecdot(y *Array, axis ...int) *Array {
+	along := optional(axis, -1, "axis")
+	if x.length(along) != y.length(along) {
+		panic(fault.New(ErrShape, "shapes %s and %s differ along axis %d", x.tuple(), y.tuple(), along))
+	}
+	products := x.Moveaxis(along, -1).Mul(y.Moveaxis(along, -1))
+	return products.Sum(-1).AsType(products.DType())
+}
+
+// Cross returns the cross products of the 3-vectors in the last axes of x and y.
+func (x *Array) Cross(y *Array) *Array {
+	if x.length(-1) != 3 || y.length(-1) != 3 {
+		panic(fault.New(ErrShape, "needs a last axis of length 3, not shapes %s and %s", x.tuple(), y.tuple()))
+	}
+	return x.Mul(y.Roll(-1, -1)).Sub(x.Roll(-1, -1).Mul(y)).Roll(-1, -1)
+}
+
+// Kron returns the Kronecker product: a block x[i, j] * y for each element of x.
+func (x *Array) Kron(y *Array) *Array {
+	inner := padLeft(y.shape(), x.Ndim())
+	var blocks, within, shape []int
+	for axis, n := range padLeft(x.shape(), y.Ndim()) {
+		blocks, within, shape = append(blocks, n, 1), append(within, 1, inner[axis]), append(shape, n*inner[axis])
+	}
+	return x.withShape(blocks).Mul(y.withShape(within)).withShape(shape)
+}

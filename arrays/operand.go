@@ -1,0 +1,133 @@
+package arrays
+
+import (
+	"math"
+	"reflect"
+	"strconv"
+
+	"github.com/ravel-go/ravel/arrays/internal/fault"
+	"github.com/ravel-go/ravel/arrays/internal/tensor"
+)
+
+// A term is an operand before promotion: an array, or a Go number that has no dtype yet.
+type term struct {
+	array *Array
+	dtype DType  // of a number: Bool, Int64, Float64, or Uint64 above Int64's range
+	bits  uint64 // of a number, in that dtype
+}
+
+func (x *Array) term() term { return term{array: x, dtype: x.DType()} }
+
+func termOf(operand any) term {
+	switch v := operand.(type) {
+	case *Array:
+		return v.term()
+	case int:
+		return term{dtype: Int64, bits: uint64(v)}
+	case float64:
+		return term{dtype: Float64, bits: math.Float64bits(v)}
+	}
+	if number, ok := numberOf(reflect.ValueOf(operand)); ok {
+		return number
+	}
+	return New(operand).term()
+}
+
+func numberOf(v reflect.Value) (number term, ok bool) {
+	switch {
+	case v.CanInt():
+		return term{dtype: Int64, bits: uint64(v.Int())}, true
+	case v.CanFloat():
+		return term{dtype: Float64, bits: math.Float64bits(v.Float())}, true
+	case v.CanUint() && v.Uint() > math.MaxInt64:
+		return term{dtype: Uint64, bits: v.Uint()}, true
+	case v.CanUint():
+		return term{dtype: Int64, bits: v.Uint()}, true
+	case v.Kind() == reflect.Bool && v.Bool():
+		return term{dtype: Bool, bits: 1}, true
+	}
+	return term{dtype: Bool}, v.Kind() == reflect.Bool
+}
+
+// commonDType promotes as NumPy 2 does: a Go number counts only if it is of a higher kind than every array.
+func commonDType(terms ...term) DType {
+	strong, weak := Bool, Bool
+	for _, t := range terms {
+		if t.array != nil {
+			strong = promote(strong, t.dtype)
+		} else {
+			weak = max(weak, t.dtype)
+		}
+	}
+	if strong == Bool || weak.IsFloat() && !strong.IsFloat() {
+		return weak
+	}
+	return strong
+}
+
+// as returns the operand in dtype. A number that does not fit an integer dtype is refused.
+func (t term) as(dtype DType) *Array {
+	if t.array != nil {
+		return t.array.AsType(dtype)
+	}
+	if dtype.IsInteger() && !t.fits(dtype) {
+		panic(fault.Hinted(fault.New(ErrValue, "%s does not fit in %s", t.String(), dtype), "convert the array to a wider dtype first, with AsType"))
+	}
+	switch t.dtype {
+	case Float64:
+		return (*Array)(tensor.Number(dtype, t.float()))
+	case Uint64:
+		return (*Array)(tensor.Number(dtype, t.bits))
+	}
+	return (*Array)(tensor.Number(dtype, int64(t.bits)))
+}
+
+// fits reports whether the number, without its fraction, lies in an integer dtype's range.
+func (t term) fits(dtype DType) bool {
+	limits := Iinfo(dtype)
+	switch {
+	case t.dtype == Float64:
+		whole := math.Trunc(t.float())
+		return float64(limits.Min) <= whole && whole < float64(limits.Max)+1
+	case t.dtype == Int64 && int64(t.bits) < 0:
+		return int64(t.bits) >= limits.Min
+	}
+	return t.bits <= limits.Max
+}
+
+func (t term) float() float64 {
+	switch t.dtype {
+	case Float64:
+		return math.Float64frombits(t.bits)
+	case Uint64:
+		return float64(t.bits)
+	}
+	return float64(int64(t.bits))
+}
+
+// String returns a number's digits.
+func (t term) String() string {
+	switch t.dtype {
+	case Float64:
+		return strconv.FormatFloat(t.float(), 'g', -1, 64)
+	case Uint64:
+		return strconv.FormatUint(t.bits, 10)
+	}
+	return strconv.FormatInt(int64(t.bits), 10)
+}
+
+// asArray returns an operand as an array; a number gets its default dtype.
+func asArray(operand any) *Array {
+	t := termOf(operand)
+	return t.as(t.dtype)
+}
+
+// scalar returns the literal v in dtype.
+func scalar(dtype DType, v float64) *Array { return (*Array)(tensor.Number(dtype, v)) }
+
+// promoted returns the operands in their common dtype.
+func promoted(a, b any) (*Array, *Array) {
+	s, t := termOf(a), termOf(b)
+	dtype := commonDType(s, t)
+	return s.as(dtype), t.as(dtype)
+}

@@ -1,0 +1,36 @@
+package arrays
+
+import (
+	"fmt"
+
+	"github.com/ravel-go/ravel/arrays/internal/printing"
+)
+
+// String returns x as NumPy's print shows it. An array of more than 1,000 elements is summarized.
+func (x *Array) String() string { return x.text("") }
+
+// Format applies a verb such as %.2f or %x to each element. %v and %s give String, and %+v adds the dtype and shape.
+func (x *Array) Format(f fmt.State, verb rune) {
+	switch {
+	case x != nil && verb == 'v' && (f.Flag('+') || f.Flag('#')):
+		fmt.Fprintf(f, "%s %s\n%s", x.DType(), x.tuple(), x.String())
+	case verb == 'v' || verb == 's' || verb == 'q':
+		fmt.Fprintf(f, fmt.FormatString(f, verb), x.String())
+	default:
+		fmt.Fprint(f, x.text(fmt.FormatString(f, verb)))
+	}
+}
+
+// text never panics: where a transform hides the values, it gives their type.
+func (x *Array) text(format string) string {
+	if x == nil {
+		return "<nil>"
+	}
+	known := x
+	for known.tensor().IsTraced() {
+		if Try(func() { known = known.tracer().concrete(needNumbers) }) != nil {
+			return "traced " + x.tensor().Type().String()
+		}
+	}
+	return printing.Text(known.tensor(), format)
+}

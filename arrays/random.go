@@ -1,0 +1,147 @@
+package arrays
+
+import (
+	"math/rand/v2"
+	"sync"
+
+	"github.com/ravel-go/ravel/arrays/internal/fault"
+	"github.com/ravel-go/ravel/arrays/internal/tensor"
+	"github.com/ravel-go/ravel/internal/interrupt"
+)
+
+// A Generator draws random arrays, and advances with each draw. It is safe to share between goroutines.
+// Drawing inside Jit is refused: draw outside, and pass the numbers in.
+type Generator struct {
+	mu     sync.Mutex
+	stream *rand.Rand
+}
+
+// Rand returns a generator. One seed gives the same numbers in every release, though not NumPy's.
+func Rand(seed int) *Generator {
+	// Seeds that are close together give unrelated states once they have passed through the generator.
+	const sequence = 0x7261_7665_6c
+	mixer := rand.NewPCG(uint64(seed), sequence)
+	return &Generator{stream: rand.New(rand.NewPCG(mixer.Uint64(), mixer.Uint64()))}
+}
+
+// draw makes a new array. fill sets element i, and may exchange it with an earlier one.
+func draw[T tensor.Element](g *Generator, shape []int, fill func(r *rand.Rand, all []T, i int)) *Array {
+	checkDraw()
+	if g == nil || g.stream == nil {
+		panic(fault.Hinted(fault.New(ErrValue, "the generator has no seed"), "make it with arrays.Rand(seed)"))
+	}
+	t := tensor.New(tensor.DTypeOf[T](), shape)
+	all := tensor.Elements[T](t)
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for i := range all {
+		if i&0xffff == 0xffff {
+			interrupt.Check()
+		}
+		fill(g.stream, all, i)
+	}
+	return (*Array)(t.ReportData())
+}
+
+// Random draws Float64 values evenly from [0, 1).
+func (g *Generator) Random(shape ...int) *Array {
+	return draw(g, shape, func(r *rand.Rand, all []float64, i int) { all[i] = r.Float64() })
+}
+
+// StandardNormal draws from the normal distribution with mean 0 and deviation 1.
+func (g *Generator) StandardNormal(shape ...int) *Array {
+	return draw(g, shape, func(r *rand.Rand, all []float64, i int) { all[i] = r.NormFloat64() })
+}
+
+// Uniform draws evenly from [low, high). Both are operands that broadcast to the shape, or give it if it is omitted.
+func (g *Generator) Uniform(low, high any, shape ...int) *Array {
+	a, b := termOf(low).as(Float64), termOf(high).as(Float64)
+	return g.Random(drawnShape(shape, a, b)...).Mul(b.Sub(a)).Add(a)
+}
+
+// Normal draws from a normal distribution. The mean and deviation are operands, as Uniform's bounds are.
+func (g *Generator) Normal(mean, deviation any, shape ...int) *Array {
+	centre, scale := termOf(mean).as(Float64), spreadOf(deviation, "deviation")
+	return g.StandardNormal(drawnShape(shape, centre, scale)...).Mul(scale).Add(centre)
+}
+
+// Exponential draws from the exponential distribution whose mean is the operand scale.
+func (g *Generator) Exponential(scale any, shape ...int) *Array {
+	mean := spreadOf(scale, "scale")
+	return draw(g, drawnShape(shape, mean), func(r *rand.Rand, all []float64, i int) { all[i] = r.ExpFloat64() }).Mul(mean)
+}
+
+func spreadOf(operand any, what string) *Array {
+	t := termOf(operand)
+	if t.array == nil && t.float() < 0 || t.array != nil && t.array.holdsAny(isNegative) {
+		panic(fault.New(ErrValue, "the %s is negative", what))
+	}
+	return t.as(Float64)
+}
+
+func isNegative(x *Array) *Array { return x.Lt(0) }
+
+func drawnShape(given []int, parameters ...*Array) []int {
+	shape := given
+	for _, p := range parameters {
+		if len(given) == 0 {
+			shape = BroadcastShapes(shape, p.shape())
+		} else if !stretches(p.shape(), given) {
+			panic(fault.Hinted(fault.New(ErrShape, "a parameter of shape %s does not broadcast to %s", p.tuple(), fault.Tuple(given)), broadcastRule))
+		}
+	}
+	return shape
+}
+
+// Integers draws Int64 values evenly from low up to, but not including, high.
+func (g *Generator) Integers(low, high int, shape ...int) *Array {
+	if high <= low {
+		panic(fault.New(ErrValue, "there is no integer from %d up to %d", low, high))
+	}
+	return draw(g, shape, func(r *rand.Rand, all []int64, i int) { all[i] = int64(low) + int64(r.Uint64N(uint64(high-low))) })
+}
+
+// Permutation returns 0 … n-1 in random order for an integer n, or the shuffled rows of an array.
+func (g *Generator) Permutation(x any) *Array {
+	n, rows := population(x)
+	return rows(draw(g, []int{n}, func(r *rand.Rand, all []int64, i int) {
+		j := r.IntN(i + 1)
+		all[i], all[j] = all[j], int64(i)
+	}))
+}
+
+// Choice draws, with replacement, from 0 … n-1 for an integer n or from the rows of an array.
+// For a draw without replacement, take the start of a Permutation.
+func (g *Generator) Choice(x any, shape ...int) *Array {
+	n, rows := population(x)
+	if n == 0 {
+		panic(fault.New(ErrValue, "there is nothing to choose from"))
+	}
+	return rows(g.Integers(0, n, shape...))
+}
+
+// WeightedChoice is Choice with chances in proportion to the weights, one for each candidate.
+func (g *Generator) WeightedChoice(x, weights any, shape ...int) *Array {
+	n, rows := population(x)
+	w := spreadOf(weights, "weight")
+	if !w.hasShape([]int{n}) {
+		panic(fault.New(ErrShape, "weights of shape %s do not match %d candidates", w.tuple(), n))
+	}
+	if total := w.Sum(); !total.Gt(0).And(total.IsFinite()).Bool() {
+		panic(fault.New(ErrValue, "the weights add up to %v, which is not a positive number", total))
+	}
+	edges := w.Cumsum(0)
+	return rows(edges.Div(edges.Index(-1)).Searchsorted(g.Random(shape...), "right"))
+}
+
+// population returns how many candidates there are, and the function from their indices to them.
+func population(x any) (int, func(indices *Array) *Array) {
+	t := termOf(x)
+	if t.array != nil {
+		return t.array.Len(), func(indices *Array) *Array { return t.array.Take(indices, 0) }
+	}
+	if !t.dtype.IsInteger() || t.float() < 0 {
+		panic(fault.New(ErrValue, "needs an array or a count, not %v", x))
+	}
+	return t.int(), func(indices *Array) *Array { return indices }
+}

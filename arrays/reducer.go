@@ -1,0 +1,113 @@
+package arrays
+
+import (
+	"github.com/ravel-go/ravel/arrays/internal/fault"
+	"github.com/ravel-go/ravel/arrays/internal/kernel"
+	"github.com/ravel-go/ravel/internal/graph"
+)
+
+// A Reducer is an array with options for its reductions, as in x.KeepDims().Sum(1) or x.Ddof(1).Std(0).
+type Reducer struct {
+	x        *Array
+	keepDims bool
+	ddof     int
+}
+
+// KeepDims makes the reduced axes stay with length 1, so that the result broadcasts with the array.
+func (r Reducer) KeepDims() Reducer {
+	r.keepDims = true
+	return r
+}
+
+// Ddof makes Var and Std divide by the count minus n: 1 gives the sample variance.
+func (r Reducer) Ddof(n int) Reducer {
+	r.ddof = n
+	return r
+}
+
+// of returns the same options for another array.
+func (r Reducer) of(x *Array) Reducer {
+	r.x = x
+	return r
+}
+
+func (r Reducer) fold(prim graph.Prim, axes []int) *Array {
+	var room ints
+	return bind(prim, &graph.Params{Axes: r.x.axes(axes).appendTo(room[:0]), KeepDims: r.keepDims}, r.x)
+}
+
+// filled panics if there is nothing to reduce along the axes.
+func (r Reducer) filled(axes []int) Reducer {
+	if r.x.Size() == 0 && r.x.count(r.x.axes(axes)) == 0 {
+		panic(fault.Hinted(fault.New(ErrShape, "shape %s has no elements to choose from along axes %s", r.x.tuple(), fault.Tuple(r.x.axes(axes).appendTo(nil))),
+			"check Size first"))
+	}
+	return r
+}
+
+// Sum adds the elements along the axes, or all of them. Bools and integers give 64-bit integers.
+func (r Reducer) Sum(axes ...int) *Array { return r.of(r.x.widened()).fold(graph.ReduceSum, axes) }
+
+// Prod multiplies the elements along the axes, or all of them.
+func (r Reducer) Prod(axes ...int) *Array { return r.of(r.x.widened()).fold(graph.ReduceProd, axes) }
+
+func (x *Array) widened() *Array { return x.AsType(totalOf(x.DType())) }
+
+// fractional returns x in the dtype of its mean.
+func (x *Array) fractional() *Array { return x.AsType(quotientOf(x.DType())) }
+
+// Min returns the least element along the axes, or of all. It is NaN if any is, and panics if there are none.
+func (r Reducer) Min(axes ...int) *Array { return r.filled(axes).fold(graph.ReduceMin, axes) }
+
+// Max returns the greatest element along the axes, or of all. It is NaN if any is, and panics if there are none.
+func (r Reducer) Max(axes ...int) *Array { return r.filled(axes).fold(graph.ReduceMax, axes) }
+
+// Ptp returns Max minus Min.
+func (r Reducer) Ptp(axes ...int) *Array { return r.Max(axes...).Sub(r.Min(axes...)) }
+
+// Any reports whether any element along the axes, or at all, is true or not zero.
+func (r Reducer) Any(axes ...int) *Array { return r.of(r.x.AsType(Bool)).fold(graph.ReduceMax, axes) }
+
+// All reports whether every element along the axes, or at all, is true or not zero.
+func (r Reducer) All(axes ...int) *Array { return r.of(r.x.AsType(Bool)).fold(graph.ReduceMin, axes) }
+
+// CountNonzero counts the elements along the axes, or at all, that are true or not zero.
+func (r Reducer) CountNonzero(axes ...int) *Array { return r.of(r.x.AsType(Bool)).Sum(axes...) }
+
+// Mean returns the average along the axes, or of all elements. Bools and integers give Float64.
+func (r Reducer) Mean(axes ...int) *Array {
+	return r.of(r.x.fractional()).Sum(axes...).Div(r.x.count(r.x.axes(axes)))
+}
+
+// Var returns the variance along the axes, or of all elements. It divides by their count, unless Ddof says otherwise.
+func (r Reducer) Var(axes ...int) *Array {
+	x, set := r.x.fractional(), r.x.axes(axes)
+	mean := x.KeepDims().Mean(axes...)
+	var squares *Array
+	if isWatched(x) {
+		squares = r.of(x.Sub(mean).Square()).Sum(axes...)
+	} else {
+		squares = (*Array)(kernel.SquaredDeviations(x.tensor(), mean.tensor(), uint64(set), r.keepDims)) // the same, without temporaries
+	}
+	return squares.Div(max(x.count(set)-r.ddof, 0))
+}
+
+// Std returns the standard deviation: the square root of Var.
+func (r Reducer) Std(axes ...int) *Array { return r.Var(axes...).Sqrt() }
+
+// Argmin returns the index of the first least element, or first NaN, along one axis or in the flattened array.
+func (r Reducer) Argmin(axis ...int) *Array { return r.find(graph.Argmin, axis) }
+
+// Argmax returns the index of the first greatest element, or first NaN, along one axis or in the flattened array.
+func (r Reducer) Argmax(axis ...int) *Array { return r.find(graph.Argmax, axis) }
+
+func (r Reducer) find(prim graph.Prim, given []int) *Array {
+	if axis := optional(given, 0, "axis"); len(given) > 0 {
+		return bind(prim, &graph.Params{Axis: r.x.axis(axis), KeepDims: r.keepDims}, r.filled(given).x)
+	}
+	place := bind(prim, &graph.Params{}, r.filled(nil).x.Ravel())
+	if r.keepDims {
+		return place.withShape(unitShape(r.x.Ndim()))
+	}
+	return place
+}

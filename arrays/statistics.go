@@ -1,0 +1,56 @@
+package arrays
+
+import "github.com/ravel-go/ravel/arrays/internal/fault"
+
+// Average returns the mean along the axes, or of all elements, weighted by an operand.
+// The weights have x's shape or, for one axis, one weight for each of its entries.
+func (r Reducer) Average(weights any, axes ...int) *Array {
+	x, w := promoted(r.x, asArray(weights))
+	x, w = x.fractional(), w.fractional()
+	if len(axes) == 1 && w.hasShape([]int{x.length(axes[0])}) {
+		w = w.withShape(padRight(w.shape(), x.Ndim()-x.axis(axes[0])))
+	} else if !w.hasShape(x.shape()) {
+		panic(fault.Hinted(fault.New(ErrShape, "weights of shape %s do not match shape %s", w.tuple(), x.tuple()),
+			"give a weight for each element, or name one axis and give one for each of its entries"))
+	}
+	total := r.of(w.spread(x.shape())).Sum(axes...)
+	if total.holdsAny((*Array).LogicalNot) {
+		panic(fault.New(ErrValue, "the weights add up to zero"))
+	}
+	return r.of(x.Mul(w)).Sum(axes...).Div(total)
+}
+
+// Average returns the mean along the axes, or of all elements, weighted by an operand.
+// The weights have x's shape or, for one axis, one weight for each of its entries.
+func (x *Array) Average(weights any, axes ...int) *Array {
+	return Reducer{x: x}.Average(weights, axes...)
+}
+
+// Cov returns the Float64 sample covariance of the rows of x, each a variable, and of those of
+// any others. For variables in columns, pass x.T(). A single variable gives a 0-d result.
+func (x *Array) Cov(others ...*Array) *Array {
+	variables := append(List{x}, others...)
+	for i, v := range variables {
+		v.needRank(1, 2, "a vector or a matrix")
+		variables[i] = v.AsType(Float64)
+	}
+	if x = variables[0].withShape(padLeft(x.shape(), 2)); len(others) > 0 {
+		x = Vstack(variables)
+	}
+	centred := x.Sub(x.KeepDims().Mean(1))
+	covariance := centred.Matmul(centred.T()).Div(max(x.length(1)-1, 0))
+	if covariance.Size() == 1 {
+		return covariance.Squeeze()
+	}
+	return covariance
+}
+
+// Corrcoef returns Pearson's correlation coefficients of the variables that Cov takes.
+func (x *Array) Corrcoef(others ...*Array) *Array {
+	covariance := x.Cov(others...)
+	if covariance.Ndim() == 0 {
+		return covariance.Div(covariance)
+	}
+	deviations := covariance.Diagonal().Sqrt()
+	return covariance.Div(deviations.ExpandDims(1)).Div(deviations).Clip(-1, 1)
+}

@@ -1,0 +1,112 @@
+package arrays
+
+import (
+	"math"
+
+	"github.com/ravel-go/ravel/arrays/internal/fault"
+	"github.com/ravel-go/ravel/internal/graph"
+)
+
+// Neg returns -x. Unsigned integers wrap around.
+func (x *Array) Neg() *Array { return bind(graph.Neg, nil, x.notBool()) }
+
+// Sign returns -1, 0 or 1 for each element, and NaN for NaN.
+func (x *Array) Sign() *Array { return bind(graph.Sign, nil, x.notBool()) }
+
+func (x *Array) notBool() *Array {
+	if x.DType() == Bool {
+		panic(fault.Hinted(fault.New(ErrType, "needs numbers, not bools"), "use Not, or convert them with AsType"))
+	}
+	return x
+}
+
+// Abs returns the magnitude of each element.
+func (x *Array) Abs() *Array {
+	if x.DType() == Bool || x.DType().IsUnsigned() {
+		return x
+	}
+	return bind(graph.Abs, nil, x)
+}
+
+// Square returns x * x.
+func (x *Array) Square() *Array {
+	x = x.AsType(max(x.DType(), Int8))
+	return bind(graph.Mul, nil, x, x)
+}
+
+// Reciprocal returns 1 / x. Integers give Float64.
+func (x *Array) Reciprocal() *Array { return Div(1, x) }
+
+// Floor rounds each element down.
+func (x *Array) Floor() *Array { return x.rounded(graph.Floor) }
+
+// Ceil rounds each element up.
+func (x *Array) Ceil() *Array { return x.rounded(graph.Ceil) }
+
+// Trunc rounds each element towards zero.
+func (x *Array) Trunc() *Array { return x.rounded(graph.Trunc) }
+
+func (x *Array) rounded(prim graph.Prim) *Array {
+	if !x.DType().IsFloat() {
+		return x
+	}
+	return bind(prim, nil, x)
+}
+
+// Round rounds each element to a whole number, or to the given number of decimals. Halves go to the even neighbour.
+func (x *Array) Round(decimals ...int) *Array {
+	if x.DType() == Bool {
+		x = x.floating()
+	}
+	switch places := optional(decimals, 0, "number of decimals"); {
+	case places < 0:
+		unit := math.Pow10(-places)
+		return x.Div(unit).Round().Mul(unit).AsType(x.DType())
+	case places > 0 && x.DType().IsFloat():
+		return x.Mul(math.Pow10(places)).Round().Div(math.Pow10(places))
+	}
+	return x.rounded(graph.Round)
+}
+
+// optional returns the one value given, or else the fallback.
+func optional[T any](given []T, fallback T, what string) T {
+	switch len(given) {
+	case 0:
+		return fallback
+	case 1:
+		return given[0]
+	}
+	panic(fault.New(ErrValue, "takes at most one %s, not %d", what, len(given)))
+}
+
+// IsNaN reports which elements are not a number.
+func (x *Array) IsNaN() *Array { return x.Ne(x) }
+
+// IsInf reports which elements are infinite, of either sign.
+func (x *Array) IsInf() *Array { return x.floating().Abs().Eq(math.Inf(1)) }
+
+// IsFinite reports which elements are neither infinite nor NaN.
+func (x *Array) IsFinite() *Array { return x.floating().Abs().Lt(math.Inf(1)) }
+
+// Signbit reports which elements are negative, -0 included.
+func (x *Array) Signbit() *Array {
+	x = x.floating()
+	return scalar(x.DType(), 1).Copysign(x).Lt(0)
+}
+
+// NanToNum replaces NaN by zero, and infinities by the finite extremes of the dtype.
+func (x *Array) NanToNum() *Array {
+	if !x.DType().IsFloat() {
+		return x
+	}
+	limits := Finfo(x.DType())
+	return x.withoutNaN(0).Clip(limits.Min, limits.Max)
+}
+
+// withoutNaN replaces each NaN by v.
+func (x *Array) withoutNaN(v float64) *Array {
+	if !x.DType().IsFloat() {
+		return x
+	}
+	return Where(x.IsNaN(), v, x)
+}
