@@ -33,6 +33,9 @@ func (h *Handle) Update(v any) {
 	send(screen.Output{Data: forms(v), ID: h.id, Update: true})
 }
 
+// Display makes a handle show nothing as a cell's result, since its value is already shown.
+func (h *Handle) Display() map[string]any { return map[string]any{"text/plain": ""} }
+
 // Clear erases what the running cell has shown and printed so far, in a notebook.
 func Clear() {
 	screen.Show(screen.Output{Data: map[string]any{"text/plain": ""}, Clear: true})

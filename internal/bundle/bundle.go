@@ -8,6 +8,8 @@ import (
 	"image/png"
 	"maps"
 	"reflect"
+
+	"github.com/ravel-go/ravel/arrays"
 )
 
 const plain = "text/plain"
@@ -23,6 +25,8 @@ func Of(v any, rich bool) map[string]any {
 		return nil
 	}
 	switch v := v.(type) {
+	case *arrays.Array:
+		return ofArray(v, rich)
 	case displayer:
 		return ofDisplayer(v, rich)
 	case image.Image:

@@ -1,0 +1,80 @@
+package bundle
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/png"
+	"math"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/ravel-go/ravel/arrays"
+)
+
+// grid reduces a table to its text, with a bar after each row.
+func grid(x *arrays.Array) string {
+	markup := strings.ReplaceAll(Of(x, true)["text/html"].(string), "</tr>", "|")
+	return strings.Join(strings.Fields(regexp.MustCompile("<[^>]*>").ReplaceAllString(markup, " ")), " ")
+}
+
+func TestArraysAreTables(t *testing.T) {
+	for want, x := range map[string]*arrays.Array{
+		"float64, shape 2 × 2 0 1 | 0 1.00 2.25 | 1 NaN 1.000e-09 |":                          arrays.New([][]float64{{1, 2.25}, {math.NaN(), 1e-9}}),
+		"bool, shape 2 0 1 | true false |":                                                    arrays.New([]bool{true, false}),
+		"uint64, shape 1 0 | 18446744073709551615 |":                                          arrays.New([]uint64{math.MaxUint64}),
+		"int64, shape 2 × 1 × 2 0 1 | 0, 0 0 1 | 1, 0 2 3 |":                                  arrays.Arange(4).Reshape(2, 1, 2),
+		"int64, shape 99 0 1 2 3 4 5 ⋯ 93 94 95 96 97 98 | 0 1 2 3 4 5 ⋯ 93 94 95 96 97 98 |": arrays.Arange(99),
+		"float64, shape 0 × 3":                                                                arrays.Zeros(0, 3),
+	} {
+		if got := grid(x); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestAHugeArrayIsSummarized(t *testing.T) {
+	got := grid(arrays.New(1).BroadcastTo(1000, 1000, 1000, 1000))
+	if rows := strings.Count(got, "|"); rows > 50 || !strings.Contains(got, "999, 999, 999 1") {
+		t.Errorf("%d rows: %s", rows, got)
+	}
+}
+
+type costly struct{ asked *bool }
+
+func (costly) String() string { return "cheap" }
+func (c costly) Display() map[string]any {
+	*c.asked = true
+	return map[string]any{"text/html": "<b>dear</b>"}
+}
+
+func TestTextAloneIsCheap(t *testing.T) {
+	var asked bool
+	for _, v := range []any{costly{&asked}, arrays.Ones(2), image.NewGray(image.Rect(0, 0, 1, 1))} {
+		if data := Of(v, false); len(data) != 1 || data[plain] == "" || asked {
+			t.Errorf("%T gave %v", v, data)
+		}
+	}
+	if data := Of(costly{&asked}, true); data[plain] != "cheap" || data["text/html"] != "<b>dear</b>" {
+		t.Errorf("got %v", data)
+	}
+}
+
+func TestImagesArePNG(t *testing.T) {
+	config, err := png.DecodeConfig(bytes.NewReader(Of(image.NewGray(image.Rect(0, 0, 3, 2)), true)["image/png"].([]byte)))
+	if err != nil || config.Width != 3 || config.Height != 2 {
+		t.Errorf("got %+v, %v", config, err)
+	}
+	if data := Of(image.NewUniform(color.Black), true); len(data) != 1 {
+		t.Errorf("a boundless image gave %d forms", len(data))
+	}
+}
+
+func TestOtherValuesHaveNoDisplay(t *testing.T) {
+	for _, v := range []any{nil, 3, (*arrays.Array)(nil), (*image.Gray)(nil)} {
+		if data := Of(v, true); data != nil {
+			t.Errorf("%T gave %v", v, data)
+		}
+	}
+}
