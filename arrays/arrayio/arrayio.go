@@ -1,0 +1,64 @@
+// Package arrayio reads and writes arrays as NumPy's .npy and .npz files, and as CSV and TSV.
+//
+// An error names the file, and the line where it has lines. A save that fails or is
+// interrupted leaves the old file whole.
+package arrayio
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/ravel-go/ravel/arrays"
+	"github.com/ravel-go/ravel/arrays/internal/tensor"
+)
+
+// Load reads the array in a .npy, .csv, .tsv or .txt file.
+//
+// A table gives a float64 matrix, or a vector if it has one column. Its header is left out
+// and its empty cells are NaN. LoadTable keeps the names and columns of text, and takes options.
+func Load(path string) (*arrays.Array, error) {
+	switch extension(path) {
+	case ".npy":
+		return load(path, func(s *source) (*arrays.Array, error) { return readNpy(s, s.size) })
+	case ".csv", ".tsv", ".txt":
+		return load(path, func(s *source) (*arrays.Array, error) { return readNumbers(s, usualSeparator(path)) })
+	case ".npz":
+		return nil, fmt.Errorf("%s: a .npz file holds several arrays; read it with LoadNpz", path)
+	}
+	return nil, fmt.Errorf("%s: Load reads .npy, .csv, .tsv and .txt; LoadTable reads a table under any name", path)
+}
+
+// Save writes x to a .npy file, or to a .csv or .tsv file if it has at most two axes.
+// A vector becomes one column. SaveTable adds a header.
+func Save(path string, x *arrays.Array) error {
+	switch extension(path) {
+	case ".npy":
+		return save(path, func(w io.Writer) error { return writeNpy(w, x) })
+	case ".csv", ".tsv":
+		return SaveTable(path, x)
+	}
+	return fmt.Errorf("%s: Save writes .npy, .csv and .tsv; SaveNpz writes .npz", path)
+}
+
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+func usualSeparator(path string) rune {
+	if extension(path) == ".tsv" {
+		return '\t'
+	}
+	return ','
+}
+
+// contiguous returns the elements of x in row-major order.
+func contiguous(x *arrays.Array) (*tensor.Tensor, error) {
+	if x == nil {
+		return nil, errors.New("the array is nil")
+	}
+	if !(*tensor.Tensor)(x).IsContiguous() {
+		x = x.Copy()
+	}
+	return (*tensor.Tensor)(x), nil
+}

@@ -1,0 +1,99 @@
+package arrayio
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/x448/float16"
+	"golang.org/x/sys/cpu"
+
+	"github.com/ravel-go/ravel/arrays"
+	"github.com/ravel-go/ravel/arrays/internal/fault"
+	"github.com/ravel-go/ravel/arrays/internal/tensor"
+	"github.com/ravel-go/ravel/internal/interrupt"
+)
+
+const bigEndianMachine = cpu.IsBigEndian
+
+// readNpy reads an array from r, which holds at most size bytes.
+func readNpy(r io.Reader, size int64) (*arrays.Array, error) {
+	h, err := readNpyHeader(r)
+	if err != nil {
+		return nil, err
+	}
+	claimed := int64(tensor.CheckedSize(h.dtype, h.shape) * h.itemSize())
+	if held := size - h.length; claimed > held {
+		return nil, fmt.Errorf("cut short: shape %s needs %d bytes of data, and it holds %d", fault.Tuple(h.shape), claimed, held)
+	}
+	if h.fortran {
+		slices.Reverse(h.shape)
+	}
+	t, err := readElements(r, h)
+	if err != nil {
+		return nil, cutShort(err, "data")
+	}
+	x := (*arrays.Array)(t.ReportData())
+	if h.fortran {
+		x = x.T()
+	}
+	return x, nil
+}
+
+func readElements(r io.Reader, h *npyHeader) (*tensor.Tensor, error) {
+	stored := h.dtype
+	if h.half {
+		stored = arrays.Uint16
+	}
+	t := tensor.New(stored, h.shape)
+	for block := range slices.Chunk(t.Bytes(), stride) {
+		if _, err := io.ReadFull(r, block); err != nil {
+			return nil, err
+		}
+		h.normalize(block)
+	}
+	if h.half {
+		return widen(t), nil
+	}
+	return t, nil
+}
+
+// normalize puts elements in the machine's byte order, and makes each bool 0 or 1.
+func (h *npyHeader) normalize(block []byte) {
+	if h.dtype == arrays.Bool {
+		for i, b := range block {
+			block[i] = min(b, 1)
+		}
+	}
+	if h.bigEndian != bigEndianMachine {
+		for element := range slices.Chunk(block, h.itemSize()) {
+			slices.Reverse(element)
+		}
+	}
+}
+
+func widen(halves *tensor.Tensor) *tensor.Tensor {
+	t := tensor.New(arrays.Float32, halves.Shape())
+	wide := tensor.Elements[float32](t)
+	for i, half := range tensor.Elements[float16.Float16](halves) {
+		wide[i] = half.Float32()
+	}
+	return t
+}
+
+func writeNpy(w io.Writer, x *arrays.Array) error {
+	t, err := contiguous(x)
+	if err != nil {
+		return err
+	}
+	if _, err := w.Write(encodeNpyHeader(t.DType(), t.Shape())); err != nil {
+		return err
+	}
+	for block := range slices.Chunk(t.Bytes(), stride) {
+		interrupt.Check()
+		if _, err := w.Write(block); err != nil {
+			return err
+		}
+	}
+	return nil
+}

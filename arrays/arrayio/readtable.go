@@ -1,0 +1,181 @@
+package arrayio
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/ravel-go/ravel/arrays"
+	"github.com/ravel-go/ravel/arrays/internal/tensor"
+)
+
+// tableReader gathers the cells of a table.
+type tableReader struct {
+	*layout
+	rows  *rows
+	count int
+	// The numbers fill blocks that are joined once, so a load never holds more than two copies of them.
+	full  [][]float64
+	block []float64
+	text  [][]string // by column
+}
+
+func readTable(r io.Reader, usual rune, o Options) (*Table, error) {
+	t, err := newTableReader(r, usual, o)
+	if err != nil {
+		return nil, err
+	}
+	return t.read()
+}
+
+// readNumbers reads a table in which text is an error.
+func readNumbers(r io.Reader, usual rune) (*arrays.Array, error) {
+	t, err := newTableReader(r, usual, Options{})
+	if err != nil {
+		return nil, err
+	}
+	for i := range t.columns {
+		t.columns[i].isText = false
+	}
+	table, err := t.read()
+	if err != nil {
+		return nil, err
+	}
+	if len(table.Names) == 1 {
+		return table.Values.Ravel(), nil
+	}
+	return table.Values, nil
+}
+
+func newTableReader(r io.Reader, usual rune, o Options) (*tableReader, error) {
+	if err := o.check(); err != nil {
+		return nil, err
+	}
+	lines, err := readAhead(r, max(o.HeaderLine, o.DataLine))
+	if err != nil {
+		return nil, err
+	}
+	layout, err := findLayout(lines.ahead, usual, o)
+	if err != nil {
+		return nil, err
+	}
+	rows := newRows(lines, layout.separator)
+	if layout.dataLine > 0 {
+		rows.skipTo(layout.dataLine)
+	} else {
+		// The sample has no data, which may yet follow the header.
+		rows.skipTo(layout.widthLine)
+		_, err = rows.next()
+		rows.skipTo(o.DataLine)
+	}
+	return &tableReader{layout: layout, rows: rows, text: make([][]string, len(layout.columns))}, err
+}
+
+func (t *tableReader) read() (*Table, error) {
+	for {
+		r, err := t.rows.next()
+		if err == io.EOF {
+			return t.table(), nil
+		}
+		if err == nil {
+			err = t.add(r)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (t *tableReader) add(r *row) error {
+	if len(r.cells) < t.width || slices.ContainsFunc(r.cells[t.width:], isFilled) {
+		if r.comment {
+			return nil
+		}
+		return t.wrongWidth(r)
+	}
+	if r.comment {
+		r.cells[0] = "# " + r.cells[0]
+	}
+	t.makeRoom()
+	for i, c := range t.columns {
+		if c.isText {
+			t.text[i] = append(t.text[i], strings.Clone(strings.TrimSpace(r.cells[c.place])))
+			continue
+		}
+		v, err := t.parse(r.cells[c.place])
+		if err != nil {
+			return t.badCell(r, c, err)
+		}
+		t.block = append(t.block, v)
+	}
+	t.count++
+	return nil
+}
+
+// makeRoom starts a new block if a row may not fit in this one.
+func (t *tableReader) makeRoom() {
+	const largest = 1 << 17
+	if len(t.block)+len(t.columns) > cap(t.block) {
+		// A table that cannot be joined is refused as soon as that is known.
+		if len(t.full)%32 == 0 {
+			tensor.Reserve(arrays.Float64, t.count*len(t.columns))
+		}
+		t.full = append(t.full, t.block)
+		t.block = make([]float64, 0, len(t.columns)*min(t.count+1, max(largest/len(t.columns), 1)))
+	}
+}
+
+func (t *tableReader) table() *Table {
+	table := &Table{Text: map[string][]string{}}
+	for i, c := range t.columns {
+		if c.isText {
+			table.Text[c.name] = t.text[i]
+		} else {
+			table.Names = append(table.Names, c.name)
+		}
+	}
+	values := tensor.New(arrays.Float64, []int{t.count, len(table.Names)})
+	rest := tensor.Elements[float64](values)
+	for _, block := range append(t.full, t.block) {
+		rest = rest[copy(rest, block):]
+	}
+	table.Values = (*arrays.Array)(values.ReportData())
+	return table
+}
+
+func (t *tableReader) wrongWidth(r *row) error {
+	err := fmt.Errorf("line %d has %s, and line %d has %d", r.line, countCells(len(r.cells)), t.widthLine, t.width)
+	switch {
+	case t.separator == ',' && max(len(r.cells), t.width) == 2 && min(len(r.cells), t.width) == 1 && t.count < sampleLines:
+		return fmt.Errorf("%w; if the commas are decimal marks, use LoadTable with Options{Separator: ';'}", err)
+	case r.line <= t.dataLine+1:
+		return fmt.Errorf("%w; if the table starts further down, use LoadTable with Options.HeaderLine or DataLine", err)
+	}
+	return err
+}
+
+func countCells(n int) string {
+	if n == 1 {
+		return "1 cell"
+	}
+	return fmt.Sprintf("%d cells", n)
+}
+
+func (t *tableReader) badCell(r *row, c column, cause error) error {
+	cell := strings.TrimSpace(r.cells[c.place])
+	var remedy string
+	switch {
+	case errors.Is(cause, errAmbiguous):
+		remedy = "; say which, with LoadTable and Options{Decimal: ','} or Options{Decimal: '.'}"
+	case isNumber(cell):
+		remedy = fmt.Sprintf(" with the decimal mark %q that the other cells have", t.decimal)
+	default:
+		remedy = fmt.Sprintf("; LoadTable keeps columns of text, and takes Options{Text: []string{%.40q}} or Options{Missing: []string{%.40q}}", c.name, cell)
+		if r.line == t.widthLine {
+			remedy += fmt.Sprintf(", or Options{HeaderLine: %d} if this is the header", r.line)
+		}
+	}
+	return fmt.Errorf("line %d, column %d: %.40q %w%s", r.line, c.place+1, cell, cause, remedy)
+}

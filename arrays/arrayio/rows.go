@@ -1,0 +1,139 @@
+package arrayio
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// row is one record of a table.
+type row struct {
+	line    int
+	cells   []string
+	comment bool // it starts with "# ", as numpy.savetxt writes a header
+}
+
+// rows splits lines into cells. encoding/csv reads the rows that have a quoted cell. The others are
+// split in place, because the string that it makes of each row would double a load's memory.
+type rows struct {
+	lines     *lines
+	separator rune
+	quoted    *csv.Reader
+	pending   bytes.Buffer // what quoted has not yet read of the current line
+	rowBytes  int
+	current   row
+}
+
+func newRows(l *lines, separator rune) *rows {
+	r := &rows{lines: l, separator: separator}
+	r.quoted = csv.NewReader(r)
+	r.quoted.Comma, r.quoted.FieldsPerRecord, r.quoted.ReuseRecord = separator, -1, true
+	r.quoted.TrimLeadingSpace = separator != '\t'
+	return r
+}
+
+// skipTo passes over the lines before the given one, whatever they hold.
+func (r *rows) skipTo(line int) {
+	for r.lines.number+1 < line {
+		if _, err := r.lines.next(); err != nil {
+			return
+		}
+	}
+}
+
+// next returns the next row that has something in it, valid until the next call.
+func (r *rows) next() (*row, error) {
+	for {
+		line, err := r.lines.next()
+		if err != nil {
+			return nil, err
+		}
+		r.current.line = r.lines.number
+		line, r.current.comment = strings.CutPrefix(line, "# ")
+		if err := r.split(line); err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(r.current.cells, isFilled) && !strings.HasPrefix(line, "```") {
+			return &r.current, nil
+		}
+	}
+}
+
+func isFilled(cell string) bool { return strings.TrimSpace(cell) != "" }
+
+func (r *rows) split(line string) error {
+	cells := r.current.cells[:0]
+	switch {
+	case r.separator == ' ':
+		cells = slices.AppendSeq(cells, strings.FieldsSeq(line))
+	case r.separator < utf8.RuneSelf:
+		start, separator := 0, byte(r.separator)
+		for i := range len(line) {
+			if line[i] == separator {
+				cells, start = append(cells, line[start:i]), i+1
+			}
+		}
+		cells = append(cells, line[start:])
+	default:
+		cells = slices.AppendSeq(cells, strings.SplitSeq(line, string(r.separator)))
+	}
+	r.current.cells = cells
+	if strings.Contains(line, `"`) && slices.ContainsFunc(cells, opensQuote) {
+		return r.splitQuoted(line)
+	}
+	return nil
+}
+
+func opensQuote(cell string) bool { return strings.HasPrefix(strings.TrimLeft(cell, " "), `"`) }
+
+func (r *rows) splitQuoted(line string) error {
+	r.rowBytes = 0
+	r.offer(strings.TrimRight(line, " "))
+	cells, err := r.quoted.Read()
+	if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+		return fmt.Errorf("line %d: %w", r.current.line, bad.Err)
+	}
+	r.current.cells = append(r.current.cells[:0], cells...)
+	return err
+}
+
+// Read gives the CSV reader at most one line at a time, so that it never reads past its row.
+func (r *rows) Read(p []byte) (int, error) {
+	if r.pending.Len() == 0 {
+		line, err := r.lines.next()
+		if err != nil {
+			return 0, err
+		}
+		if r.rowBytes += len(line) + 1; r.rowBytes > maxRowBytes {
+			return 0, fmt.Errorf("line %d opens a quote that is not closed within %d MiB", r.current.line, maxRowBytes>>20)
+		}
+		r.offer(line)
+	}
+	return r.pending.Read(p)
+}
+
+func (r *rows) offer(line string) {
+	r.pending.WriteString(line)
+	r.pending.WriteByte('\n')
+}
+
+// sampleRows returns the rows of sample from a line on, and the error, if any, that ends them early.
+func sampleRows(sample []string, separator rune, from int) ([]row, error) {
+	r := newRows(&lines{ahead: sample}, separator)
+	r.skipTo(from)
+	var all []row
+	for {
+		next, err := r.next()
+		if err == io.EOF {
+			return all, nil
+		} else if err != nil {
+			return all, err
+		}
+		all = append(all, row{next.line, slices.Clone(next.cells), next.comment})
+	}
+}

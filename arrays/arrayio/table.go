@@ -1,0 +1,82 @@
+package arrayio
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ravel-go/ravel/arrays"
+	"github.com/ravel-go/ravel/arrays/internal/fault"
+	"github.com/ravel-go/ravel/internal/screen"
+)
+
+// Table is the content of a CSV or TSV file. A column without a name is called "column 1",
+// "column 2" and so on by its place, and a repeated name gets ".1", ".2" and so on.
+type Table struct {
+	// Names are the names of the columns of Values.
+	Names []string
+	// Values is a float64 matrix of the columns that hold numbers, with NaN for a missing one.
+	Values *arrays.Array
+	// Text holds the other columns, by name.
+	Text map[string][]string
+}
+
+// Options settle what a file leaves in doubt. What is left zero is worked out from the file.
+type Options struct {
+	// Separator stands between cells. A space stands for any run of blanks.
+	Separator rune
+	// Decimal is '.' or ','. The other of the two may group thousands.
+	Decimal rune
+	// HeaderLine is the line that holds the names, counting from 1.
+	HeaderLine int
+	// DataLine is the first line of data. Without HeaderLine it also says that there is no header.
+	DataLine int
+	// Columns names the columns to read, in the order wanted.
+	Columns []string
+	// Text names columns to keep as text whatever they hold.
+	Text []string
+	// Missing lists more cells that stand for NaN, such as "?" or "-999".
+	Missing []string
+}
+
+// LoadTable reads a CSV or TSV file with its header's names and its columns of text.
+// It takes at most one Options.
+func LoadTable(path string, options ...Options) (*Table, error) {
+	return load(path, func(s *source) (*Table, error) {
+		if len(options) > 1 {
+			return nil, errors.New("LoadTable takes at most one Options")
+		}
+		return readTable(s, usualSeparator(path), append(options, Options{})[0])
+	})
+}
+
+// Column returns the numbers of the named column as a vector. It panics if there is none.
+func (t *Table) Column(name string) *arrays.Array {
+	if i := slices.Index(t.Names, name); i >= 0 {
+		return t.Values.Index(arrays.Ellipsis, i)
+	}
+	if _, ok := t.Text[name]; ok {
+		panic(fault.Hinted(fault.New(fault.ErrType, "column %q holds text", name), "it is in the table's Text[%q]", name))
+	}
+	panic(fault.New(fault.ErrIndex, "no column is named %q; the columns are %s", name, listNames(t.Names)))
+}
+
+// String lists the columns and shows the numbers.
+func (t *Table) String() string {
+	text := fmt.Sprintf("Names:  %s\n", listNames(t.Names))
+	if len(t.Text) > 0 {
+		text += fmt.Sprintf("Text:   %s\n", listNames(slices.Sorted(maps.Keys(t.Text))))
+	}
+	return text + "Values: " + strings.ReplaceAll(fmt.Sprint(t.Values), "\n", "\n        ")
+}
+
+func listNames(names []string) string {
+	const most = 30
+	list := screen.Inert(strings.Join(names[:min(len(names), most)], ", "), "")
+	if len(names) > most {
+		list += fmt.Sprintf(" and %d more", len(names)-most)
+	}
+	return list
+}
