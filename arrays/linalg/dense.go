@@ -1,0 +1,30 @@
+package linalg
+
+import (
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/ravel-go/ravel/arrays"
+	"github.com/ravel-go/ravel/arrays/internal/fault"
+)
+
+// ToDense copies a matrix into gonum's type. gonum has one empty matrix, of shape (0, 0).
+func ToDense(a *arrays.Array) *mat.Dense {
+	if a.Ndim() != 2 {
+		panic(fault.Hinted(fault.New(fault.ErrShape, "needs a matrix, not shape %s", fault.Tuple(a.Shape())),
+			"Reshape(-1, 1) makes a column of a vector"))
+	}
+	if a.Size() == 0 {
+		return &mat.Dense{}
+	}
+	return mat.NewDense(a.Shape()[0], a.Shape()[1], a.Floats())
+}
+
+// FromDense copies a gonum matrix of any kind into a float64 array.
+func FromDense(m mat.Matrix) *arrays.Array {
+	rows, cols := m.Dims()
+	s := newStack(nil, rows, cols)
+	if len(s.data) > 0 {
+		mat.NewDense(rows, cols, s.data).Copy(m)
+	}
+	return s.matrices(arrays.Float64)
+}

@@ -1,0 +1,97 @@
+package linalg
+
+import (
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/lapack"
+	"gonum.org/v1/gonum/lapack/lapack64"
+
+	"github.com/ravel-go/ravel/arrays"
+	"github.com/ravel-go/ravel/arrays/internal/fault"
+)
+
+const diverged = "made the iteration fail to converge"
+
+// Cholesky returns the lower triangular l such that l @ l.T() is a. It reads only a's lower
+// triangle, and panics if a is not positive definite.
+func Cholesky(a *arrays.Array) *arrays.Array {
+	l := lowerTriangles(a)
+	l.each("is not positive definite", func(i int) bool {
+		_, ok := lapack64.Potrf(symmetric(l.at(i)))
+		return ok
+	})
+	return l.matrices(resultType(a))
+}
+
+func lowerTriangles(a *arrays.Array) stack {
+	s := copyOfSquare(a)
+	for row, n := 0, s.cols; row*n < len(s.data); row++ {
+		clear(s.data[row*n+row%n+1 : (row+1)*n])
+	}
+	s.requireFinite()
+	return s
+}
+
+func symmetric(m blas64.General) blas64.Symmetric {
+	return blas64.Symmetric{Uplo: blas.Lower, N: m.Rows, Stride: m.Stride, Data: m.Data}
+}
+
+// Eigh returns the eigenvalues of a symmetric matrix in ascending order, and its unit
+// eigenvectors as the columns of a matrix. It reads only a's lower triangle.
+func Eigh(a *arrays.Array) (values, vectors *arrays.Array) {
+	values, v := eigen(a, lapack.EVCompute)
+	return values, v.matrices(resultType(a))
+}
+
+// Eigvalsh returns only the eigenvalues that Eigh does, in less time.
+func Eigvalsh(a *arrays.Array) *arrays.Array {
+	values, _ := eigen(a, lapack.EVNone)
+	return values
+}
+
+func eigen(a *arrays.Array, job lapack.EVJob) (*arrays.Array, stack) {
+	vectors := lowerTriangles(a)
+	values := newStack(vectors.batch, 1, vectors.cols)
+	vectors.each(diverged, func(i int) bool {
+		return withWork(func(work []float64, length int) bool {
+			return lapack64.Syev(job, symmetric(vectors.at(i)), values.at(i).Data, work, length)
+		})
+	})
+	return values.shaped(resultType(a), values.cols), vectors
+}
+
+// QR returns q with orthonormal columns and an upper triangular r such that q @ r is a.
+// For a of shape (m, n), q has min(m, n) columns in the default mode, "reduced", and m in "complete".
+func QR(a *arrays.Array, mode ...string) (q, r *arrays.Array) {
+	s := copyOf(a)
+	k := min(s.rows, s.cols)
+	inner := k
+	if mode := optional("mode", mode, "reduced"); mode == "complete" {
+		inner = s.rows
+	} else if mode != "reduced" {
+		panic(fault.New(fault.ErrValue, `the mode is "reduced" or "complete", not %q`, mode))
+	}
+	qs, rs := orthogonalFactors(s.batch, s.rows, inner), newStack(s.batch, inner, s.cols)
+	s.each("", func(i int) bool {
+		m, q, r, tau := s.at(i), qs.at(i), rs.at(i), make([]float64, k)
+		withWork(func(work []float64, length int) bool { lapack64.Geqrf(m, tau, work, length); return true })
+		// m now holds r on and above its diagonal, and below it the reflectors that make q.
+		for row := range m.Rows {
+			copy(q.Data[row*inner:][:k], m.Data[row*m.Cols:])
+			if row < k {
+				copy(r.Data[row*m.Cols+row:(row+1)*m.Cols], m.Data[row*m.Cols+row:])
+			}
+		}
+		return withWork(func(work []float64, length int) bool { lapack64.Orgqr(q, tau, work, length); return true })
+	})
+	return qs.matrices(resultType(a)), rs.matrices(resultType(a))
+}
+
+// orthogonalFactors returns room for such factors. Square ones start as the identity,
+// which is the answer for an empty matrix, where LAPACK is not called.
+func orthogonalFactors(batch []int, rows, cols int) stack {
+	if rows == cols {
+		return identities(batch, rows)
+	}
+	return newStack(batch, rows, cols)
+}

@@ -1,0 +1,161 @@
+package linalg_test
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ravel-go/ravel/arrays"
+	"github.com/ravel-go/ravel/arrays/arrayio"
+	"github.com/ravel-go/ravel/arrays/linalg"
+)
+
+type (
+	array = *arrays.Array
+	list  = []array
+)
+
+func all(results ...array) list { return results }
+
+func norms(a array, axes [2]int, orders ...any) (results list) {
+	for _, ord := range orders {
+		results = append(results, linalg.Norm(a, ord, axes[0], axes[1]))
+	}
+	return results
+}
+
+// calls mirrors the table in testdata/answers.py.
+var calls = map[string]func(a, b array) list{
+	"Solve": func(a, b array) list { return all(linalg.Solve(a, b)) },
+	"Lstsq": func(a, b array) list {
+		x, residuals, rank, s := linalg.Lstsq(a, b)
+		return all(x, residuals, arrays.New(int32(rank)), s)
+	},
+	"Inv":                 func(a, _ array) list { return all(linalg.Inv(a)) },
+	"Det":                 func(a, _ array) list { return all(linalg.Det(a)) },
+	"Slogdet":             func(a, _ array) list { return all(linalg.Slogdet(a)) },
+	"Cholesky":            func(a, _ array) list { return all(linalg.Cholesky(a)) },
+	"QR":                  func(a, _ array) list { return all(linalg.QR(a)) },
+	"QR complete":         func(a, _ array) list { return all(linalg.QR(a, "complete")) },
+	"Svdvals":             func(a, _ array) list { return all(linalg.Svdvals(a)) },
+	"Eigvalsh":            func(a, _ array) list { return all(linalg.Eigvalsh(a)) },
+	"Pinv":                func(a, _ array) list { return all(linalg.Pinv(a)) },
+	"MatrixRank":          func(a, _ array) list { return all(linalg.MatrixRank(a)) },
+	"MatrixPower":         func(a, _ array) list { return all(linalg.MatrixPower(a, 0), linalg.MatrixPower(a, 5)) },
+	"MatrixPower inverse": func(a, _ array) list { return all(linalg.MatrixPower(a, -2)) },
+	"Cond":                func(a, _ array) list { return all(linalg.Cond(a), linalg.Cond(a, -2)) },
+	"Cond 1":              func(a, _ array) list { return all(linalg.Cond(a, 1)) },
+	"Norm": func(a, _ array) list {
+		return all(linalg.Norm(a), linalg.Norm(a, nil, -1), linalg.Norm(a, 0, -1), linalg.Norm(a, 3, 0), linalg.Norm(a, math.Inf(1), -1))
+	},
+	"Norm matrix": func(a, _ array) list { return norms(a, [2]int{-1, -2}, "fro", "nuc", 1, 2, math.Inf(1)) },
+	"Norm least":  func(a, _ array) list { return norms(a, [2]int{0, 1}, -1, -2, math.Inf(-1)) },
+}
+
+func expectNear(t *testing.T, what string, got, want array) {
+	t.Helper()
+	tolerance := 1e-10
+	if want.DType() == arrays.Float32 {
+		tolerance = 1e-5
+	}
+	near := func(a, b float64) bool { return a == b || math.Abs(a-b) <= tolerance*(1+min(math.Abs(a), math.Abs(b))) }
+	if got.DType() != want.DType() || !slices.Equal(got.Shape(), want.Shape()) || !slices.EqualFunc(got.Floats(), want.Floats(), near) {
+		t.Errorf("%s: got %s %v\n%v\nwant %s %v\n%v", what, got.DType(), got.Shape(), got, want.DType(), want.Shape(), want)
+	}
+}
+
+func TestNumPysAnswers(t *testing.T) {
+	answers, err := arrayio.LoadNpz("testdata/answers.npz")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for key, want := range answers {
+		parts := strings.Split(key, "/")
+		if len(parts) < 3 {
+			continue
+		}
+		var got list
+		err := arrays.Try(func() { got = calls[parts[1]](answers[parts[0]+"/a"], answers[parts[0]+"/b"]) })
+		if refused := parts[2] == "refused"; refused != (err != nil) {
+			t.Errorf("%s: got %v, %v", key, got, err)
+		} else if !refused {
+			expectNear(t, key, got[parts[2][0]-'0'], want)
+		}
+	}
+}
+
+// The signs of singular vectors and eigenvectors are free, so these are checked by what they multiply to.
+func TestFactorsMultiplyBack(t *testing.T) {
+	r := arrays.Rand(1)
+	swap := func(x array) array { return x.Transpose(0, 2, 1) }
+	for _, size := range [][2]int{{1, 1}, {4, 4}, {40, 3}, {3, 40}, {5, 6}, {0, 3}, {3, 0}, {140, 130}} {
+		m, n, k := size[0], size[1], min(size[0], size[1])
+		a, what := r.StandardNormal(2, m, n), fmt.Sprint(size)
+		u, s, vh := linalg.SVD(a, false)
+		expectNear(t, "reduced SVD "+what, u.Mul(s.ExpandDims(1)).Matmul(vh), a)
+		u, s, vh = linalg.SVD(a)
+		first := arrays.Slice(nil, k, nil)
+		expectNear(t, "full SVD "+what, u.Index(arrays.Ellipsis, first).Mul(s.ExpandDims(1)).Matmul(vh.Index(":", first)), a)
+		expectNear(t, "u "+what, swap(u).Matmul(u), arrays.Eye(m).BroadcastTo(2, m, m))
+		expectNear(t, "vh "+what, swap(vh).Matmul(vh), arrays.Eye(n).BroadcastTo(2, n, n))
+		q, upper := linalg.QR(a, "complete")
+		expectNear(t, "QR "+what, q.Matmul(upper), a)
+		gram := swap(a).Matmul(a)
+		values, vectors := linalg.Eigh(gram)
+		expectNear(t, "Eigh "+what, vectors.Mul(values.ExpandDims(1)).Matmul(swap(vectors)), gram)
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	holed := arrays.New([][]float64{{1, 0}, {math.NaN(), 1}})
+	for _, c := range []struct {
+		call func()
+		kind error
+		want string
+	}{
+		{func() { linalg.Inv(arrays.Stack(list{arrays.Eye(2), arrays.Ones(2, 2)}, 0)) }, arrays.ErrValue, "Inv: the matrix at [1] of shape (2, 2, 2) is singular"},
+		{func() { linalg.Det(arrays.Ones(2, 3)) }, arrays.ErrShape, "Det: needs a square matrix, not shape (2, 3)"},
+		{func() { linalg.Solve(arrays.Eye(2), arrays.Ones(3)) }, arrays.ErrShape, "Solve: shapes (2, 2) and (3,) do not fit"},
+		{func() { linalg.Pinv(holed) }, arrays.ErrValue, "Pinv: the matrix of shape (2, 2) holds NaN"},
+		{func() { linalg.Eigh(holed) }, arrays.ErrValue, "Eigh: the matrix of shape (2, 2) holds NaN"},
+		{func() { linalg.SVD(arrays.Ones(3_000_000, 1)) }, arrays.ErrMemory, "SVD: "},
+		{func() { linalg.Norm(holed, 3) }, arrays.ErrValue, "Norm: the order of a matrix norm"},
+		{func() { linalg.Norm(holed, nil, 2) }, arrays.ErrIndex, "Norm: axis 2 is out of range"},
+	} {
+		if err := arrays.Try(c.call); !errors.Is(err, c.kind) || !strings.HasPrefix(err.Error(), c.want) {
+			t.Errorf("got %v, want %s", err, c.want)
+		}
+	}
+}
+
+func TestNaNSpreads(t *testing.T) {
+	holed := arrays.New([][]float64{{1, math.NaN()}, {0, 1}})
+	_, r := linalg.QR(holed)
+	for i, result := range all(linalg.Det(holed), linalg.Inv(holed), linalg.Solve(holed, arrays.Ones(2)), r, linalg.Norm(holed, 1)) {
+		if !result.IsNaN().Any().Bool() {
+			t.Errorf("result %d is %v", i, result)
+		}
+	}
+}
+
+func TestSlogdetDoesNotOverflow(t *testing.T) {
+	_, log := linalg.Slogdet(arrays.Eye(50).Mul(1e300))
+	expectNear(t, "Slogdet", log, arrays.New(50*300*math.Ln10))
+}
+
+func ExampleLstsq() {
+	x := arrays.Arange(4.0)
+	fit, _, rank, _ := linalg.Lstsq(arrays.ColumnStack(arrays.List{x, arrays.Ones(4)}), x.Mul(2).Add(1))
+	fmt.Printf("%.2f, rank %d\n", fit.Floats(), rank)
+	// Output: [2.00 1.00], rank 2
+}
+
+func ExampleFromDense() {
+	dense := linalg.ToDense(arrays.Arange(6).Reshape(2, 3))
+	back := linalg.FromDense(dense.T())
+	fmt.Println(back.Shape(), back.Floats())
+	// Output: [3 2] [0 3 1 4 2 5]
+}

@@ -1,0 +1,114 @@
+// Package linalg is NumPy's linear algebra, computed by gonum.
+//
+// A function of a matrix also takes a stack of them, of shape (…, m, n). Work is done in float64;
+// the result is float32 if every input is, and float64 otherwise. Misuse, a singular matrix and a
+// failure to converge panic with the error that arrays.Try catches. Only Norm and MatrixPower
+// can run under Jit, Grad and Vmap.
+package linalg
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/blas/blas64"
+
+	"github.com/ravel-go/ravel/arrays"
+	"github.com/ravel-go/ravel/arrays/internal/fault"
+	"github.com/ravel-go/ravel/arrays/internal/tensor"
+)
+
+// stack is float64 matrices that LAPACK may overwrite.
+type stack struct {
+	batch      []int
+	rows, cols int
+	data       []float64
+}
+
+// newStack returns matrices of zeros.
+func newStack(batch []int, rows, cols int) stack {
+	t := tensor.Zeroed(arrays.Float64, slices.Concat(batch, []int{rows, cols}))
+	return stack{batch, rows, cols, tensor.Elements[float64](t)}
+}
+
+func identities(batch []int, n int) stack {
+	s := newStack(batch, n, n)
+	for row := 0; row*n < len(s.data); row++ {
+		s.data[row*n+row%n] = 1
+	}
+	return s
+}
+
+func copyOf(a *arrays.Array) stack {
+	batch, rows, cols := matrixShape(a)
+	return stack{batch, rows, cols, a.Floats()}
+}
+
+func copyOfSquare(a *arrays.Array) stack {
+	squareShape(a)
+	return copyOf(a)
+}
+
+func matrixShape(a *arrays.Array) (batch []int, rows, cols int) {
+	shape := a.Shape()
+	n := len(shape)
+	if n < 2 {
+		panic(fault.New(fault.ErrShape, "needs a matrix or a stack of them, not shape %s", fault.Tuple(shape)))
+	}
+	return shape[:n-2], shape[n-2], shape[n-1]
+}
+
+func squareShape(a *arrays.Array) (batch []int, n int) {
+	batch, rows, cols := matrixShape(a)
+	if rows != cols {
+		panic(fault.Hinted(fault.New(fault.ErrShape, "needs a square matrix, not shape %s", fault.Tuple(a.Shape())),
+			"Lstsq, Pinv, QR and SVD take any matrix"))
+	}
+	return batch, rows
+}
+
+func (s stack) at(i int) blas64.General {
+	size := s.rows * s.cols
+	return blas64.General{Rows: s.rows, Cols: s.cols, Stride: max(s.cols, 1), Data: s.data[i*size : (i+1)*size]}
+}
+
+// matrices returns the stack as an array, after which nothing may write to it.
+func (s stack) matrices(dtype arrays.DType) *arrays.Array { return s.shaped(dtype, s.rows, s.cols) }
+
+// shaped is matrices with each matrix in another shape.
+func (s stack) shaped(dtype arrays.DType, shape ...int) *arrays.Array {
+	return (*arrays.Array)(tensor.Adopt(s.data, slices.Concat(s.batch, shape)...).ReportData()).AsType(dtype)
+}
+
+// requireFinite guards LAPACK's iterations, which do not converge on NaN or an infinity.
+func (s stack) requireFinite() {
+	if i := slices.IndexFunc(s.data, func(v float64) bool { return math.IsNaN(v - v) }); i >= 0 {
+		panic(fault.Hinted(fault.New(fault.ErrValue, "%s holds %v", s.describe(i/(s.rows*s.cols)), s.data[i]),
+			"drop or fill the elements that are not finite first"))
+	}
+}
+
+// withWork calls a LAPACK routine to ask how much workspace it wants, and again to run it.
+func withWork(routine func(work []float64, length int) bool) bool {
+	var wanted [1]float64
+	routine(wanted[:], -1)
+	work := make([]float64, max(int(wanted[0]), 1))
+	return routine(work, len(work))
+}
+
+func resultType(inputs ...*arrays.Array) arrays.DType {
+	if slices.ContainsFunc(inputs, func(a *arrays.Array) bool { return a.DType() != arrays.Float32 }) {
+		return arrays.Float64
+	}
+	return arrays.Float32
+}
+
+// optional returns the argument that a variadic parameter was given, or else fallback.
+func optional[T any](name string, given []T, fallback T) T {
+	switch len(given) {
+	case 0:
+		return fallback
+	case 1:
+		return given[0]
+	}
+	panic(fault.New(fault.ErrValue, "takes at most one %s, not %d", name, len(given)))
+}

@@ -1,0 +1,69 @@
+"""Writes NumPy's answers for linalg_test.go: python answers.py answers.npz.
+
+An array named CASE/a or CASE/b is an input, and CASE/CALL/N is result N of a call.
+A call that NumPy refuses has the entry CASE/CALL/refused.
+"""
+
+import sys
+from collections.abc import Callable
+
+import numpy as np
+from numpy import linalg as la
+
+CALLS: dict[str, Callable[[np.ndarray, np.ndarray], object]] = {
+    "Solve": la.solve,
+    "Lstsq": la.lstsq,
+    "Inv": lambda a, _: la.inv(a),
+    "Det": lambda a, _: la.det(a),
+    "Slogdet": lambda a, _: la.slogdet(a),
+    "Cholesky": lambda a, _: la.cholesky(a),
+    "QR": lambda a, _: la.qr(a),
+    "QR complete": lambda a, _: la.qr(a, "complete"),
+    "Svdvals": lambda a, _: la.svdvals(a),
+    "Eigvalsh": lambda a, _: la.eigvalsh(a),
+    "Pinv": lambda a, _: la.pinv(a),
+    "MatrixRank": lambda a, _: la.matrix_rank(a),
+    "MatrixPower": lambda a, _: (la.matrix_power(a, 0), la.matrix_power(a, 5)),
+    "MatrixPower inverse": lambda a, _: la.matrix_power(a, -2),
+    "Cond": lambda a, _: (la.cond(a), la.cond(a, -2)),
+    "Cond 1": lambda a, _: la.cond(a, 1),
+    "Norm": lambda a, _: (la.norm(a), la.norm(a, None, -1), la.norm(a, 0, -1), la.norm(a, 3, 0), la.norm(a, np.inf, -1)),
+    "Norm matrix": lambda a, _: tuple(la.norm(a, p, (-1, -2)) for p in ("fro", "nuc", 1, 2, np.inf)),
+    "Norm least": lambda a, _: tuple(la.norm(a, p, (0, 1)) for p in (-1, -2, -np.inf)),
+}
+
+
+def cases() -> dict[str, tuple[np.ndarray, np.ndarray]]:
+    draw = np.random.default_rng(1).standard_normal
+    stack = draw((2, 1, 3, 3))
+    return {
+        "square": (draw((4, 4)), draw(4)),
+        "tall": (draw((5, 3)), draw((5, 2))),
+        "wide": (draw((2, 4)), draw(2)),
+        "float32": ((draw((3, 3)) + 4 * np.eye(3)).astype("f4"), draw((3, 1)).astype("f4")),
+        "integers": (np.array([[2, 1], [1, 3]]), np.array([1, 2], "f4")),
+        "stack": (stack @ stack.mT + np.eye(3), draw((2, 3, 2))),
+        "singular": (np.array([[2.0, 0], [0, 0]]), np.ones(2)),
+        "zeros": (np.zeros((2, 2)), np.ones(2)),
+        "empty": (np.zeros((0, 0)), np.zeros(0)),
+        "no rows": (np.zeros((0, 2)), np.zeros(0)),
+        "empty stack": (np.zeros((0, 2, 2)), np.ones(2)),
+    }
+
+
+def main() -> None:
+    named = {}
+    for case, (a, b) in cases().items():
+        named |= {f"{case}/a": a, f"{case}/b": b}
+        for name, call in CALLS.items():
+            try:
+                results = call(a, b)
+            except (la.LinAlgError, ValueError):
+                named[f"{case}/{name}/refused"] = True
+                continue
+            named |= {f"{case}/{name}/{i}": r for i, r in enumerate(results if isinstance(results, tuple) else [results])}
+    np.savez_compressed(sys.argv[1], **named)
+
+
+if __name__ == "__main__":
+    main()

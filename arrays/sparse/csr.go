@@ -1,0 +1,88 @@
+// Package sparse holds matrices that are mostly zeros, in compressed sparse row form.
+// Misuse panics with the error that arrays.Try catches.
+package sparse
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ravel-go/ravel/arrays"
+	"github.com/ravel-go/ravel/arrays/internal/fault"
+	"github.com/ravel-go/ravel/arrays/internal/tensor"
+)
+
+// CSR is a sparse matrix of any dtype. It is immutable and safe to share between goroutines.
+// It takes 8 bytes for each row, and 8 and an element for each stored entry.
+type CSR struct {
+	cols    int
+	starts  []int          // row i has the entries starts[i]:starts[i+1]
+	columns []int          // of each entry, strictly ascending within a row
+	values  *tensor.Tensor // of each entry, contiguous
+}
+
+// Shape returns the numbers of rows and columns.
+func (m *CSR) Shape() []int { return []int{m.rows(), m.cols} }
+
+func (m *CSR) rows() int { return len(m.starts) - 1 }
+
+// DType returns the type of the elements.
+func (m *CSR) DType() arrays.DType { return m.values.DType() }
+
+// Nnz returns the number of stored entries, counting any zeros that were stored.
+func (m *CSR) Nnz() int { return len(m.columns) }
+
+// Triplets returns the row, column and value of each stored entry, in row-major order.
+func (m *CSR) Triplets() (rows, cols, values *arrays.Array) {
+	return indexArray(m.entryRows()), indexArray(m.columns), (*arrays.Array)(m.values)
+}
+
+func (m *CSR) entryRows() []int {
+	rows := ints(m.Nnz())
+	for row := range m.rows() {
+		for k := m.starts[row]; k < m.starts[row+1]; k++ {
+			rows[k] = row
+		}
+	}
+	return rows
+}
+
+// ToDense returns the matrix as an array.
+func (m *CSR) ToDense() *arrays.Array {
+	dense := tensor.Zeroed(m.DType(), m.Shape())
+	to, from, size := dense.Bytes(), m.values.Bytes(), m.DType().Size()
+	for k, row := range m.entryRows() {
+		copy(to[(row*m.cols+m.columns[k])*size:][:size], from[k*size:])
+	}
+	return (*arrays.Array)(dense.ReportData())
+}
+
+// T returns the transpose, as a copy.
+func (m *CSR) T() *CSR {
+	starts, order := groupBy(m.columns, m.cols)
+	rows, columns := m.entryRows(), ints(m.Nnz())
+	for k, entry := range order {
+		columns[k] = rows[entry]
+	}
+	return &CSR{m.rows(), starts, columns, pick(m.values, order)}
+}
+
+// String gives the shape, the dtype and the first entries.
+func (m *CSR) String() string {
+	const most = 10
+	var b strings.Builder
+	fmt.Fprintf(&b, "sparse %s %s with %d stored", fault.Tuple(m.Shape()), m.DType(), m.Nnz())
+	for k, row := 0, 0; k < min(m.Nnz(), most); k++ {
+		for m.starts[row+1] <= k {
+			row++
+		}
+		value := m.values.At(k)
+		if m.DType() == arrays.Float32 {
+			value = float32(value.(float64))
+		}
+		fmt.Fprintf(&b, "\n  (%d, %d)  %v", row, m.columns[k], value)
+	}
+	if m.Nnz() > most {
+		b.WriteString("\n  ...")
+	}
+	return b.String()
+}

@@ -1,0 +1,138 @@
+package sparse_test
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/ravel-go/ravel/arrays"
+	"github.com/ravel-go/ravel/arrays/sparse"
+	"github.com/ravel-go/ravel/internal/graph"
+)
+
+func Example() {
+	m := sparse.FromTriplets([]int{2, 0, 2}, []int{3, 1, 3}, []float64{1, 5, 0.5}, 3, 4)
+	fmt.Println(m.Index("::-1, 1::2"))
+	fmt.Println(m.Matmul(arrays.Ones(4)).Floats())
+	// Output:
+	// sparse (3, 2) float64 with 2 stored
+	//   (0, 1)  1.5
+	//   (2, 0)  5
+	// [5 0 1.5]
+}
+
+func randomDense(r *rand.Rand, shape ...int) *arrays.Array {
+	draw := arrays.Rand(r.IntN(1000))
+	return draw.Uniform(-12, 9, shape...).Maximum(0).Floor().AsType(arrays.DType(r.IntN(int(graph.NumDTypes))))
+}
+
+func randomSlice(r *rand.Rand) any {
+	bound := func() any { return []any{nil, r.IntN(21) - 10}[r.IntN(2)] }
+	return arrays.Slice(bound(), bound(), []any{nil, 1, 2, 3, -1, -2, -5, math.MaxInt}[r.IntN(8)])
+}
+
+func TestAgainstDense(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	expect := func(what string, got, want *arrays.Array) {
+		t.Helper()
+		// Adding zero makes -0 print as 0.
+		summary := func(x *arrays.Array) string { return fmt.Sprint(x.DType(), x.Shape(), x.Add(0).Floats()) }
+		if summary(got) != summary(want) {
+			t.Fatalf("%s: got %s, want %s", what, summary(got), summary(want))
+		}
+	}
+	for range 1000 {
+		rows, cols := r.IntN(8), r.IntN(8)
+		dense := randomDense(r, cols, rows).T()
+		m := sparse.FromDense(dense)
+		expect("ToDense", m.ToDense(), dense)
+		expect("T", m.T().ToDense(), dense.T())
+		a, b := randomSlice(r), randomSlice(r)
+		expect(fmt.Sprint("Index", a, b), m.Index(a, b).ToDense(), dense.Index(a, b))
+		expect("Index twice", m.Index(a, b).Index(b, a).ToDense(), dense.Index(a, b).Index(b, a))
+		for _, x := range []*arrays.Array{randomDense(r, cols), randomDense(r, r.IntN(4), cols).T()} {
+			expect("Matmul", m.Matmul(x), dense.Matmul(x))
+		}
+		i, j, v := m.Triplets()
+		twice := func(x *arrays.Array) *arrays.Array { return arrays.Concatenate(arrays.List{x.Flip(), x}, 0) }
+		expect("FromTriplets", sparse.FromTriplets(twice(i), twice(j), twice(v), rows, cols).ToDense(), dense.Add(dense))
+	}
+}
+
+func TestIndexForms(t *testing.T) {
+	m := sparse.FromDense(arrays.Arange(6).Reshape(2, 3))
+	for want, parts := range map[string][]any{
+		"[1 3] [3 4 5]":       {-1},
+		"[2 1] [1 4]":         {arrays.Ellipsis, 1},
+		"[1 2] [5 3]":         {"1", "::-2"},
+		"[2 3] [0 1 2 3 4 5]": {},
+	} {
+		if x := m.Index(parts...).ToDense(); fmt.Sprint(x.Shape(), x.Ints()) != want {
+			t.Errorf("%v: got %v, want %s", parts, x, want)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	m := sparse.FromTriplets([]int{0}, []int{1 << 45}, 1.0, 2, 1<<46)
+	for _, c := range []struct {
+		call func()
+		kind error
+		want string
+	}{
+		{func() { m.ToDense() }, arrays.ErrMemory, "ToDense: "},
+		{func() { m.T() }, arrays.ErrMemory, "T: "},
+		{func() { m.Index(2) }, arrays.ErrIndex, "Index: "},
+		{func() { m.Index(":, :, :") }, arrays.ErrIndex, "Index: "},
+		{func() { m.Index(arrays.Arange(1)) }, arrays.ErrType, "Index: "},
+		{func() { m.Matmul(arrays.Ones(3)) }, arrays.ErrShape, "Matmul: shapes (2, 70368744177664) and (3,)"},
+		{func() { sparse.FromTriplets([]int{0, 2}, []int{0, 0}, 1, 2, 2) }, arrays.ErrIndex, "FromTriplets: rows[1] is 2"},
+		{func() { sparse.FromTriplets([]float64{0}, []int{0}, 1, 2, 2) }, arrays.ErrType, "FromTriplets: rows holds float64"},
+		{func() { sparse.FromTriplets([]int{0}, []int{0}, 1, math.MaxInt, 2) }, arrays.ErrMemory, "FromTriplets: "},
+	} {
+		if err := arrays.Try(c.call); !errors.Is(err, c.kind) || !strings.HasPrefix(err.Error(), c.want) {
+			t.Errorf("got %v, want %s", err, c.want)
+		}
+	}
+}
+
+const million = 1_000_000
+
+// millionSquare has five ones in each row and in each column.
+func millionSquare() *sparse.CSR {
+	rows, cols := make([]int, 5*million), make([]int, 5*million)
+	for k := range rows {
+		rows[k], cols[k] = k%million, (7*k+k/million*1001)%million
+	}
+	return sparse.FromTriplets(rows, cols, 1.0, million, million)
+}
+
+func TestAMillionSquare(t *testing.T) {
+	m, ones := millionSquare(), arrays.Ones(million)
+	if sums := m.T().Matmul(ones); m.Nnz() != 5*million || !sums.Eq(5).All().Bool() {
+		t.Errorf("%d entries, with column sums %v", m.Nnz(), sums)
+	}
+	odd := arrays.Arange(million).Mod(2)
+	if got, want := m.Index("::-3, ::-2").Matmul(ones.Index("::2")), m.Matmul(odd).Index("::-3"); !got.Eq(want).All().Bool() {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func BenchmarkMillionSquare(b *testing.B) {
+	m, ones := millionSquare(), arrays.Ones(million)
+	for name, op := range map[string]func(){
+		"FromTriplets": func() { millionSquare() },
+		"T":            func() { m.T() },
+		"Index":        func() { m.Index("::-3, ::2") },
+		"Matmul":       func() { m.Matmul(ones) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				op()
+			}
+		})
+	}
+}
