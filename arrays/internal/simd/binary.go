@@ -3,7 +3,7 @@ package simd
 // Binary sets dst[i] = x[i] op y[i].
 func Binary[T Number](op BinaryOp, dst, x, y []T) {
 	if k, n := kernels[T]().binary[op], len(dst); k != nil && n > 0 {
-		k(first(dst, n), first(x, n), first(y, n), nil, n, 0)
+		k(first(dst, n), first(x, n), first(y, n), nil, n, caching(dst, x, y))
 		return
 	}
 	binaryTwin(op, dst, x, y, everyIndex, everyIndex)
@@ -12,7 +12,7 @@ func Binary[T Number](op BinaryOp, dst, x, y []T) {
 // BinaryVS sets dst[i] = x[i] op y.
 func BinaryVS[T Number](op BinaryOp, dst, x []T, y T) {
 	if k, n := kernels[T]().binary[op], len(dst); k != nil && n > 0 {
-		k(first(dst, n), first(x, n), Address(&y), nil, n, yScalar)
+		k(first(dst, n), first(x, n), Address(&y), nil, n, yScalar|caching(dst, x, x))
 		return
 	}
 	binaryTwin(op, dst, x, []T{y}, everyIndex, onlyFirst)
@@ -21,7 +21,7 @@ func BinaryVS[T Number](op BinaryOp, dst, x []T, y T) {
 // BinarySV sets dst[i] = x op y[i].
 func BinarySV[T Number](op BinaryOp, dst []T, x T, y []T) {
 	if k, n := kernels[T]().binary[op], len(dst); k != nil && n > 0 {
-		k(first(dst, n), Address(&x), first(y, n), nil, n, xScalar)
+		k(first(dst, n), Address(&x), first(y, n), nil, n, xScalar|caching(dst, y, y))
 		return
 	}
 	binaryTwin(op, dst, []T{x}, y, onlyFirst, everyIndex)
@@ -117,7 +117,7 @@ func Clip[T Number](dst, x []T, low, high T) {
 		return
 	}
 	if k, n := kernels[T]().clip, len(dst); k != nil && n > 0 {
-		k(first(dst, n), first(x, n), Address(&low), Address(&high), n, 0)
+		k(first(dst, n), first(x, n), Address(&low), Address(&high), n, caching(dst, x, x))
 		return
 	}
 	for i := range dst {

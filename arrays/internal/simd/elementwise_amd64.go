@@ -250,625 +250,625 @@ func init() {
 }
 
 //go:noescape
-func addF32AVX2(dst, x, y, z *byte, n, scalars int)
+func addF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func subF32AVX2(dst, x, y, z *byte, n, scalars int)
+func subF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func mulF32AVX2(dst, x, y, z *byte, n, scalars int)
+func mulF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func divF32AVX2(dst, x, y, z *byte, n, scalars int)
+func divF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func minF32AVX2(dst, x, y, z *byte, n, scalars int)
+func minF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func maxF32AVX2(dst, x, y, z *byte, n, scalars int)
+func maxF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ltF32AVX2(dst, x, y, z *byte, n, scalars int)
+func ltF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leF32AVX2(dst, x, y, z *byte, n, scalars int)
+func leF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func eqF32AVX2(dst, x, y, z *byte, n, scalars int)
+func eqF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func neF32AVX2(dst, x, y, z *byte, n, scalars int)
+func neF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func negF32AVX2(dst, x, y, z *byte, n, scalars int)
+func negF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func absF32AVX2(dst, x, y, z *byte, n, scalars int)
+func absF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sqrtF32AVX2(dst, x, y, z *byte, n, scalars int)
+func sqrtF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func roundF32AVX2(dst, x, y, z *byte, n, scalars int)
+func roundF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func floorF32AVX2(dst, x, y, z *byte, n, scalars int)
+func floorF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ceilF32AVX2(dst, x, y, z *byte, n, scalars int)
+func ceilF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func truncF32AVX2(dst, x, y, z *byte, n, scalars int)
+func truncF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func clipF32AVX2(dst, x, y, z *byte, n, scalars int)
+func clipF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func convertToF32AVX2(dst, x, y, z *byte, n, scalars int)
+func convertToF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func addF64AVX2(dst, x, y, z *byte, n, scalars int)
+func addF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func subF64AVX2(dst, x, y, z *byte, n, scalars int)
+func subF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func mulF64AVX2(dst, x, y, z *byte, n, scalars int)
+func mulF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func divF64AVX2(dst, x, y, z *byte, n, scalars int)
+func divF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func minF64AVX2(dst, x, y, z *byte, n, scalars int)
+func minF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func maxF64AVX2(dst, x, y, z *byte, n, scalars int)
+func maxF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ltF64AVX2(dst, x, y, z *byte, n, scalars int)
+func ltF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leF64AVX2(dst, x, y, z *byte, n, scalars int)
+func leF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func eqF64AVX2(dst, x, y, z *byte, n, scalars int)
+func eqF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func neF64AVX2(dst, x, y, z *byte, n, scalars int)
+func neF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func negF64AVX2(dst, x, y, z *byte, n, scalars int)
+func negF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func absF64AVX2(dst, x, y, z *byte, n, scalars int)
+func absF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sqrtF64AVX2(dst, x, y, z *byte, n, scalars int)
+func sqrtF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func roundF64AVX2(dst, x, y, z *byte, n, scalars int)
+func roundF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func floorF64AVX2(dst, x, y, z *byte, n, scalars int)
+func floorF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ceilF64AVX2(dst, x, y, z *byte, n, scalars int)
+func ceilF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func truncF64AVX2(dst, x, y, z *byte, n, scalars int)
+func truncF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func clipF64AVX2(dst, x, y, z *byte, n, scalars int)
+func clipF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func convertToF64AVX2(dst, x, y, z *byte, n, scalars int)
+func convertToF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func addI8AVX2(dst, x, y, z *byte, n, scalars int)
+func addI8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func subI8AVX2(dst, x, y, z *byte, n, scalars int)
+func subI8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func minI8AVX2(dst, x, y, z *byte, n, scalars int)
+func minI8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func maxI8AVX2(dst, x, y, z *byte, n, scalars int)
+func maxI8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ltI8AVX2(dst, x, y, z *byte, n, scalars int)
+func ltI8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leI8AVX2(dst, x, y, z *byte, n, scalars int)
+func leI8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func eqI8AVX2(dst, x, y, z *byte, n, scalars int)
+func eqI8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func neI8AVX2(dst, x, y, z *byte, n, scalars int)
+func neI8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func clipI8AVX2(dst, x, y, z *byte, n, scalars int)
+func clipI8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func addI16AVX2(dst, x, y, z *byte, n, scalars int)
+func addI16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func subI16AVX2(dst, x, y, z *byte, n, scalars int)
+func subI16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func mulI16AVX2(dst, x, y, z *byte, n, scalars int)
+func mulI16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func minI16AVX2(dst, x, y, z *byte, n, scalars int)
+func minI16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func maxI16AVX2(dst, x, y, z *byte, n, scalars int)
+func maxI16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ltI16AVX2(dst, x, y, z *byte, n, scalars int)
+func ltI16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leI16AVX2(dst, x, y, z *byte, n, scalars int)
+func leI16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func eqI16AVX2(dst, x, y, z *byte, n, scalars int)
+func eqI16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func neI16AVX2(dst, x, y, z *byte, n, scalars int)
+func neI16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func clipI16AVX2(dst, x, y, z *byte, n, scalars int)
+func clipI16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func addI32AVX2(dst, x, y, z *byte, n, scalars int)
+func addI32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func subI32AVX2(dst, x, y, z *byte, n, scalars int)
+func subI32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func mulI32AVX2(dst, x, y, z *byte, n, scalars int)
+func mulI32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func minI32AVX2(dst, x, y, z *byte, n, scalars int)
+func minI32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func maxI32AVX2(dst, x, y, z *byte, n, scalars int)
+func maxI32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ltI32AVX2(dst, x, y, z *byte, n, scalars int)
+func ltI32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leI32AVX2(dst, x, y, z *byte, n, scalars int)
+func leI32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func eqI32AVX2(dst, x, y, z *byte, n, scalars int)
+func eqI32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func neI32AVX2(dst, x, y, z *byte, n, scalars int)
+func neI32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func clipI32AVX2(dst, x, y, z *byte, n, scalars int)
+func clipI32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func addI64AVX2(dst, x, y, z *byte, n, scalars int)
+func addI64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func subI64AVX2(dst, x, y, z *byte, n, scalars int)
+func subI64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func minI64AVX2(dst, x, y, z *byte, n, scalars int)
+func minI64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func maxI64AVX2(dst, x, y, z *byte, n, scalars int)
+func maxI64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ltI64AVX2(dst, x, y, z *byte, n, scalars int)
+func ltI64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leI64AVX2(dst, x, y, z *byte, n, scalars int)
+func leI64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func eqI64AVX2(dst, x, y, z *byte, n, scalars int)
+func eqI64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func neI64AVX2(dst, x, y, z *byte, n, scalars int)
+func neI64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func clipI64AVX2(dst, x, y, z *byte, n, scalars int)
+func clipI64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func minU8AVX2(dst, x, y, z *byte, n, scalars int)
+func minU8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func maxU8AVX2(dst, x, y, z *byte, n, scalars int)
+func maxU8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ltU8AVX2(dst, x, y, z *byte, n, scalars int)
+func ltU8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leU8AVX2(dst, x, y, z *byte, n, scalars int)
+func leU8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func clipU8AVX2(dst, x, y, z *byte, n, scalars int)
+func clipU8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func selectU8AVX2(dst, x, y, z *byte, n, scalars int)
+func selectU8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func fillU8AVX2(dst, x, y, z *byte, n, scalars int)
+func fillU8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func minU16AVX2(dst, x, y, z *byte, n, scalars int)
+func minU16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func maxU16AVX2(dst, x, y, z *byte, n, scalars int)
+func maxU16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ltU16AVX2(dst, x, y, z *byte, n, scalars int)
+func ltU16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leU16AVX2(dst, x, y, z *byte, n, scalars int)
+func leU16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func clipU16AVX2(dst, x, y, z *byte, n, scalars int)
+func clipU16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func selectU16AVX2(dst, x, y, z *byte, n, scalars int)
+func selectU16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func fillU16AVX2(dst, x, y, z *byte, n, scalars int)
+func fillU16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func minU32AVX2(dst, x, y, z *byte, n, scalars int)
+func minU32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func maxU32AVX2(dst, x, y, z *byte, n, scalars int)
+func maxU32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ltU32AVX2(dst, x, y, z *byte, n, scalars int)
+func ltU32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leU32AVX2(dst, x, y, z *byte, n, scalars int)
+func leU32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func clipU32AVX2(dst, x, y, z *byte, n, scalars int)
+func clipU32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func selectU32AVX2(dst, x, y, z *byte, n, scalars int)
+func selectU32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func fillU32AVX2(dst, x, y, z *byte, n, scalars int)
+func fillU32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func minU64AVX2(dst, x, y, z *byte, n, scalars int)
+func minU64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func maxU64AVX2(dst, x, y, z *byte, n, scalars int)
+func maxU64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ltU64AVX2(dst, x, y, z *byte, n, scalars int)
+func ltU64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leU64AVX2(dst, x, y, z *byte, n, scalars int)
+func leU64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func clipU64AVX2(dst, x, y, z *byte, n, scalars int)
+func clipU64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func selectU64AVX2(dst, x, y, z *byte, n, scalars int)
+func selectU64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func fillU64AVX2(dst, x, y, z *byte, n, scalars int)
+func fillU64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func addF32AVX512(dst, x, y, z *byte, n, scalars int)
+func addF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func subF32AVX512(dst, x, y, z *byte, n, scalars int)
+func subF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func mulF32AVX512(dst, x, y, z *byte, n, scalars int)
+func mulF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func divF32AVX512(dst, x, y, z *byte, n, scalars int)
+func divF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func minF32AVX512(dst, x, y, z *byte, n, scalars int)
+func minF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func maxF32AVX512(dst, x, y, z *byte, n, scalars int)
+func maxF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ltF32AVX512(dst, x, y, z *byte, n, scalars int)
+func ltF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leF32AVX512(dst, x, y, z *byte, n, scalars int)
+func leF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func eqF32AVX512(dst, x, y, z *byte, n, scalars int)
+func eqF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func neF32AVX512(dst, x, y, z *byte, n, scalars int)
+func neF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func negF32AVX512(dst, x, y, z *byte, n, scalars int)
+func negF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func absF32AVX512(dst, x, y, z *byte, n, scalars int)
+func absF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sqrtF32AVX512(dst, x, y, z *byte, n, scalars int)
+func sqrtF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func roundF32AVX512(dst, x, y, z *byte, n, scalars int)
+func roundF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func floorF32AVX512(dst, x, y, z *byte, n, scalars int)
+func floorF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ceilF32AVX512(dst, x, y, z *byte, n, scalars int)
+func ceilF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func truncF32AVX512(dst, x, y, z *byte, n, scalars int)
+func truncF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func clipF32AVX512(dst, x, y, z *byte, n, scalars int)
+func clipF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func convertToF32AVX512(dst, x, y, z *byte, n, scalars int)
+func convertToF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func addF64AVX512(dst, x, y, z *byte, n, scalars int)
+func addF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func subF64AVX512(dst, x, y, z *byte, n, scalars int)
+func subF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func mulF64AVX512(dst, x, y, z *byte, n, scalars int)
+func mulF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func divF64AVX512(dst, x, y, z *byte, n, scalars int)
+func divF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func minF64AVX512(dst, x, y, z *byte, n, scalars int)
+func minF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func maxF64AVX512(dst, x, y, z *byte, n, scalars int)
+func maxF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ltF64AVX512(dst, x, y, z *byte, n, scalars int)
+func ltF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leF64AVX512(dst, x, y, z *byte, n, scalars int)
+func leF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func eqF64AVX512(dst, x, y, z *byte, n, scalars int)
+func eqF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func neF64AVX512(dst, x, y, z *byte, n, scalars int)
+func neF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func negF64AVX512(dst, x, y, z *byte, n, scalars int)
+func negF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func absF64AVX512(dst, x, y, z *byte, n, scalars int)
+func absF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sqrtF64AVX512(dst, x, y, z *byte, n, scalars int)
+func sqrtF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func roundF64AVX512(dst, x, y, z *byte, n, scalars int)
+func roundF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func floorF64AVX512(dst, x, y, z *byte, n, scalars int)
+func floorF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ceilF64AVX512(dst, x, y, z *byte, n, scalars int)
+func ceilF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func truncF64AVX512(dst, x, y, z *byte, n, scalars int)
+func truncF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func clipF64AVX512(dst, x, y, z *byte, n, scalars int)
+func clipF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func convertToF64AVX512(dst, x, y, z *byte, n, scalars int)
+func convertToF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func addI8AVX512(dst, x, y, z *byte, n, scalars int)
+func addI8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func subI8AVX512(dst, x, y, z *byte, n, scalars int)
+func subI8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func minI8AVX512(dst, x, y, z *byte, n, scalars int)
+func minI8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func maxI8AVX512(dst, x, y, z *byte, n, scalars int)
+func maxI8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ltI8AVX512(dst, x, y, z *byte, n, scalars int)
+func ltI8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leI8AVX512(dst, x, y, z *byte, n, scalars int)
+func leI8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func eqI8AVX512(dst, x, y, z *byte, n, scalars int)
+func eqI8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func neI8AVX512(dst, x, y, z *byte, n, scalars int)
+func neI8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func clipI8AVX512(dst, x, y, z *byte, n, scalars int)
+func clipI8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func addI16AVX512(dst, x, y, z *byte, n, scalars int)
+func addI16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func subI16AVX512(dst, x, y, z *byte, n, scalars int)
+func subI16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func mulI16AVX512(dst, x, y, z *byte, n, scalars int)
+func mulI16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func minI16AVX512(dst, x, y, z *byte, n, scalars int)
+func minI16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func maxI16AVX512(dst, x, y, z *byte, n, scalars int)
+func maxI16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ltI16AVX512(dst, x, y, z *byte, n, scalars int)
+func ltI16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leI16AVX512(dst, x, y, z *byte, n, scalars int)
+func leI16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func eqI16AVX512(dst, x, y, z *byte, n, scalars int)
+func eqI16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func neI16AVX512(dst, x, y, z *byte, n, scalars int)
+func neI16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func clipI16AVX512(dst, x, y, z *byte, n, scalars int)
+func clipI16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func addI32AVX512(dst, x, y, z *byte, n, scalars int)
+func addI32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func subI32AVX512(dst, x, y, z *byte, n, scalars int)
+func subI32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func mulI32AVX512(dst, x, y, z *byte, n, scalars int)
+func mulI32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func minI32AVX512(dst, x, y, z *byte, n, scalars int)
+func minI32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func maxI32AVX512(dst, x, y, z *byte, n, scalars int)
+func maxI32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ltI32AVX512(dst, x, y, z *byte, n, scalars int)
+func ltI32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leI32AVX512(dst, x, y, z *byte, n, scalars int)
+func leI32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func eqI32AVX512(dst, x, y, z *byte, n, scalars int)
+func eqI32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func neI32AVX512(dst, x, y, z *byte, n, scalars int)
+func neI32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func clipI32AVX512(dst, x, y, z *byte, n, scalars int)
+func clipI32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func addI64AVX512(dst, x, y, z *byte, n, scalars int)
+func addI64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func subI64AVX512(dst, x, y, z *byte, n, scalars int)
+func subI64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func minI64AVX512(dst, x, y, z *byte, n, scalars int)
+func minI64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func maxI64AVX512(dst, x, y, z *byte, n, scalars int)
+func maxI64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ltI64AVX512(dst, x, y, z *byte, n, scalars int)
+func ltI64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leI64AVX512(dst, x, y, z *byte, n, scalars int)
+func leI64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func eqI64AVX512(dst, x, y, z *byte, n, scalars int)
+func eqI64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func neI64AVX512(dst, x, y, z *byte, n, scalars int)
+func neI64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func clipI64AVX512(dst, x, y, z *byte, n, scalars int)
+func clipI64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func minU8AVX512(dst, x, y, z *byte, n, scalars int)
+func minU8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func maxU8AVX512(dst, x, y, z *byte, n, scalars int)
+func maxU8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ltU8AVX512(dst, x, y, z *byte, n, scalars int)
+func ltU8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leU8AVX512(dst, x, y, z *byte, n, scalars int)
+func leU8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func clipU8AVX512(dst, x, y, z *byte, n, scalars int)
+func clipU8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func selectU8AVX512(dst, x, y, z *byte, n, scalars int)
+func selectU8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func fillU8AVX512(dst, x, y, z *byte, n, scalars int)
+func fillU8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func minU16AVX512(dst, x, y, z *byte, n, scalars int)
+func minU16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func maxU16AVX512(dst, x, y, z *byte, n, scalars int)
+func maxU16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ltU16AVX512(dst, x, y, z *byte, n, scalars int)
+func ltU16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leU16AVX512(dst, x, y, z *byte, n, scalars int)
+func leU16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func clipU16AVX512(dst, x, y, z *byte, n, scalars int)
+func clipU16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func selectU16AVX512(dst, x, y, z *byte, n, scalars int)
+func selectU16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func fillU16AVX512(dst, x, y, z *byte, n, scalars int)
+func fillU16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func minU32AVX512(dst, x, y, z *byte, n, scalars int)
+func minU32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func maxU32AVX512(dst, x, y, z *byte, n, scalars int)
+func maxU32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ltU32AVX512(dst, x, y, z *byte, n, scalars int)
+func ltU32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leU32AVX512(dst, x, y, z *byte, n, scalars int)
+func leU32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func clipU32AVX512(dst, x, y, z *byte, n, scalars int)
+func clipU32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func selectU32AVX512(dst, x, y, z *byte, n, scalars int)
+func selectU32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func fillU32AVX512(dst, x, y, z *byte, n, scalars int)
+func fillU32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func minU64AVX512(dst, x, y, z *byte, n, scalars int)
+func minU64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func maxU64AVX512(dst, x, y, z *byte, n, scalars int)
+func maxU64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func ltU64AVX512(dst, x, y, z *byte, n, scalars int)
+func ltU64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leU64AVX512(dst, x, y, z *byte, n, scalars int)
+func leU64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func clipU64AVX512(dst, x, y, z *byte, n, scalars int)
+func clipU64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func selectU64AVX512(dst, x, y, z *byte, n, scalars int)
+func selectU64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func fillU64AVX512(dst, x, y, z *byte, n, scalars int)
+func fillU64AVX512(dst, x, y, z *byte, n, flags int)

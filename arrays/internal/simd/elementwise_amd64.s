@@ -21,583 +21,680 @@ DATA pool<>+120(SB)/8, $0x0000000000008000
 DATA pool<>+128(SB)/8, $0x0000000000000001
 GLOBL pool<>(SB), RODATA|NOPTR, $136
 
-// func addF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func addF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·addF32AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSS (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VADDPS  Y2, Y0, Y0
-	VADDPS  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VADDPS   Y2, Y0, Y0
+	VADDPS   Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000008, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*4), Y1
-	VMASKMOVPS (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPS (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000008, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*4), Y1
+	VMASKMOVPS (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPS (DX), Y1, Y2
+	ADDQ       BX, DX
 	VADDPS     Y2, Y0, Y0
-	CMPQ       R8, $0x00000008
-	JE         skip8
-	VMASKMOVPS Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000008
+	JE         skip10
+	VMASKMOVPS Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000008, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func subF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func subF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·subF32AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSS (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VSUBPS  Y2, Y0, Y0
-	VSUBPS  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VSUBPS   Y2, Y0, Y0
+	VSUBPS   Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000008, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*4), Y1
-	VMASKMOVPS (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPS (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000008, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*4), Y1
+	VMASKMOVPS (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPS (DX), Y1, Y2
+	ADDQ       BX, DX
 	VSUBPS     Y2, Y0, Y0
-	CMPQ       R8, $0x00000008
-	JE         skip8
-	VMASKMOVPS Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000008
+	JE         skip10
+	VMASKMOVPS Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000008, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func mulF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func mulF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·mulF32AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSS (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VMULPS  Y2, Y0, Y0
-	VMULPS  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VMULPS   Y2, Y0, Y0
+	VMULPS   Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000008, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*4), Y1
-	VMASKMOVPS (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPS (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000008, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*4), Y1
+	VMASKMOVPS (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPS (DX), Y1, Y2
+	ADDQ       BX, DX
 	VMULPS     Y2, Y0, Y0
-	CMPQ       R8, $0x00000008
-	JE         skip8
-	VMASKMOVPS Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000008
+	JE         skip10
+	VMASKMOVPS Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000008, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func divF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func divF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·divF32AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSS (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VDIVPS  Y2, Y0, Y0
-	VDIVPS  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VDIVPS   Y2, Y0, Y0
+	VDIVPS   Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000008, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*4), Y1
-	VMASKMOVPS (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPS (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000008, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*4), Y1
+	VMASKMOVPS (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPS (DX), Y1, Y2
+	ADDQ       BX, DX
 	VDIVPS     Y2, Y0, Y0
-	CMPQ       R8, $0x00000008
-	JE         skip8
-	VMASKMOVPS Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000008
+	JE         skip10
+	VMASKMOVPS Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000008, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func minF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func minF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·minF32AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSS (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VMINPS  Y2, Y0, Y4
-	VMINPS  Y3, Y1, Y5
-	VMINPS  Y0, Y2, Y0
-	VMINPS  Y1, Y3, Y1
-	VORPS   Y0, Y4, Y0
-	VORPS   Y1, Y5, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VMINPS   Y2, Y0, Y4
+	VMINPS   Y3, Y1, Y5
+	VMINPS   Y0, Y2, Y0
+	VMINPS   Y1, Y3, Y1
+	VORPS    Y0, Y4, Y0
+	VORPS    Y1, Y5, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000008, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*4), Y1
-	VMASKMOVPS (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPS (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000008, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*4), Y1
+	VMASKMOVPS (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPS (DX), Y1, Y2
+	ADDQ       BX, DX
 	VMINPS     Y2, Y0, Y3
 	VMINPS     Y0, Y2, Y0
 	VORPS      Y0, Y3, Y0
-	CMPQ       R8, $0x00000008
-	JE         skip8
-	VMASKMOVPS Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000008
+	JE         skip10
+	VMASKMOVPS Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000008, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func maxF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func maxF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·maxF32AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSS (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VMAXPS  Y2, Y0, Y4
-	VMAXPS  Y3, Y1, Y5
-	VMAXPS  Y0, Y2, Y0
-	VMAXPS  Y1, Y3, Y1
-	VORPS   Y0, Y4, Y2
-	VORPS   Y1, Y5, Y3
-	VXORPS  Y0, Y4, Y0
-	VXORPS  Y1, Y5, Y1
-	VSUBPS  Y0, Y2, Y0
-	VSUBPS  Y1, Y3, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VMAXPS   Y2, Y0, Y4
+	VMAXPS   Y3, Y1, Y5
+	VMAXPS   Y0, Y2, Y0
+	VMAXPS   Y1, Y3, Y1
+	VORPS    Y0, Y4, Y2
+	VORPS    Y1, Y5, Y3
+	VXORPS   Y0, Y4, Y0
+	VXORPS   Y1, Y5, Y1
+	VSUBPS   Y0, Y2, Y0
+	VSUBPS   Y1, Y3, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000008, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*4), Y1
-	VMASKMOVPS (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPS (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000008, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*4), Y1
+	VMASKMOVPS (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPS (DX), Y1, Y2
+	ADDQ       BX, DX
 	VMAXPS     Y2, Y0, Y3
 	VMAXPS     Y0, Y2, Y0
 	VORPS      Y0, Y3, Y2
 	VXORPS     Y0, Y3, Y0
 	VSUBPS     Y0, Y2, Y0
-	CMPQ       R8, $0x00000008
-	JE         skip8
-	VMASKMOVPS Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000008
+	JE         skip10
+	VMASKMOVPS Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000008, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func ltF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func ltF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·ltF32AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSS (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VCMPPS       $0x01, Y2, Y0, Y0
 	VCMPPS       $0x01, Y3, Y1, Y1
 	VEXTRACTI128 $0x01, Y0, X2
@@ -608,9 +705,9 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
-	VMOVQ        X1, (AX)
-	VMOVQ        X0, 8(AX)
-	ADDQ         $0x00000010, AX
+	VMOVQ        X1, (SI)
+	VMOVQ        X0, 8(SI)
+	ADDQ         $0x00000010, SI
 	SUBQ         $0x00000010, DI
 	CMPQ         DI, $0x00000010
 	JGE          loop4
@@ -627,10 +724,10 @@ loop6:
 	LEAQ         pool<>+32(SB), R9
 	NEGQ         R10
 	VMOVUPS      (R9)(R10*4), Y1
-	VMASKMOVPS   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPS   (BX), Y1, Y1
-	ADDQ         SI, BX
+	VMASKMOVPS   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPS   (DX), Y1, Y1
+	ADDQ         BX, DX
 	VCMPPS       $0x01, Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPACKSSWB    X1, X0, X1
@@ -640,10 +737,10 @@ loop6:
 
 loop7:
 	MOVBLZX 127(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop7
-	ADDQ    $0x00000008, AX
+	ADDQ    $0x00000008, SI
 	SUBQ    $0x00000008, DI
 	JG      loop6
 
@@ -651,49 +748,50 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func leF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·leF32AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSS (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VCMPPS       $0x02, Y2, Y0, Y0
 	VCMPPS       $0x02, Y3, Y1, Y1
 	VEXTRACTI128 $0x01, Y0, X2
@@ -704,9 +802,9 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
-	VMOVQ        X1, (AX)
-	VMOVQ        X0, 8(AX)
-	ADDQ         $0x00000010, AX
+	VMOVQ        X1, (SI)
+	VMOVQ        X0, 8(SI)
+	ADDQ         $0x00000010, SI
 	SUBQ         $0x00000010, DI
 	CMPQ         DI, $0x00000010
 	JGE          loop4
@@ -723,10 +821,10 @@ loop6:
 	LEAQ         pool<>+32(SB), R9
 	NEGQ         R10
 	VMOVUPS      (R9)(R10*4), Y1
-	VMASKMOVPS   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPS   (BX), Y1, Y1
-	ADDQ         SI, BX
+	VMASKMOVPS   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPS   (DX), Y1, Y1
+	ADDQ         BX, DX
 	VCMPPS       $0x02, Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPACKSSWB    X1, X0, X1
@@ -736,10 +834,10 @@ loop6:
 
 loop7:
 	MOVBLZX 127(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop7
-	ADDQ    $0x00000008, AX
+	ADDQ    $0x00000008, SI
 	SUBQ    $0x00000008, DI
 	JG      loop6
 
@@ -747,49 +845,50 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func eqF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func eqF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·eqF32AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSS (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VCMPPS       $0x00, Y2, Y0, Y0
 	VCMPPS       $0x00, Y3, Y1, Y1
 	VEXTRACTI128 $0x01, Y0, X2
@@ -800,9 +899,9 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
-	VMOVQ        X1, (AX)
-	VMOVQ        X0, 8(AX)
-	ADDQ         $0x00000010, AX
+	VMOVQ        X1, (SI)
+	VMOVQ        X0, 8(SI)
+	ADDQ         $0x00000010, SI
 	SUBQ         $0x00000010, DI
 	CMPQ         DI, $0x00000010
 	JGE          loop4
@@ -819,10 +918,10 @@ loop6:
 	LEAQ         pool<>+32(SB), R9
 	NEGQ         R10
 	VMOVUPS      (R9)(R10*4), Y1
-	VMASKMOVPS   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPS   (BX), Y1, Y1
-	ADDQ         SI, BX
+	VMASKMOVPS   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPS   (DX), Y1, Y1
+	ADDQ         BX, DX
 	VCMPPS       $0x00, Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPACKSSWB    X1, X0, X1
@@ -832,10 +931,10 @@ loop6:
 
 loop7:
 	MOVBLZX 127(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop7
-	ADDQ    $0x00000008, AX
+	ADDQ    $0x00000008, SI
 	SUBQ    $0x00000008, DI
 	JG      loop6
 
@@ -843,49 +942,50 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func neF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func neF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·neF32AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VBROADCASTSS (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSS (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VCMPPS       $0x04, Y2, Y0, Y0
 	VCMPPS       $0x04, Y3, Y1, Y1
 	VEXTRACTI128 $0x01, Y0, X2
@@ -896,9 +996,9 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
-	VMOVQ        X1, (AX)
-	VMOVQ        X0, 8(AX)
-	ADDQ         $0x00000010, AX
+	VMOVQ        X1, (SI)
+	VMOVQ        X0, 8(SI)
+	ADDQ         $0x00000010, SI
 	SUBQ         $0x00000010, DI
 	CMPQ         DI, $0x00000010
 	JGE          loop4
@@ -915,10 +1015,10 @@ loop6:
 	LEAQ         pool<>+32(SB), R9
 	NEGQ         R10
 	VMOVUPS      (R9)(R10*4), Y1
-	VMASKMOVPS   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPS   (BX), Y1, Y1
-	ADDQ         SI, BX
+	VMASKMOVPS   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPS   (DX), Y1, Y1
+	ADDQ         BX, DX
 	VCMPPS       $0x04, Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPACKSSWB    X1, X0, X1
@@ -928,10 +1028,10 @@ loop6:
 
 loop7:
 	MOVBLZX 127(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop7
-	ADDQ    $0x00000008, AX
+	ADDQ    $0x00000008, SI
 	SUBQ    $0x00000008, DI
 	JG      loop6
 
@@ -939,467 +1039,596 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func negF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func negF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·negF32AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000010
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	ADDQ         $0x00000040, CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	ADDQ         $0x00000040, AX
 	VBROADCASTSS pool<>+64(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000010, DX
-	CMPQ         DX, $0x00000010
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Y0, (CX)
+	VMOVNTPS     Y1, 32(CX)
+	ADDQ         $0x00000040, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000008, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         BX, DI
-	LEAQ         pool<>+32(SB), SI
-	NEGQ         DI
-	VMOVUPS      (SI)(DI*4), Y1
-	VMASKMOVPS   (CX), Y1, Y0
-	ADDQ         $0x00000020, CX
+loop6:
+	MOVQ         $0x00000008, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         SI, R8
+	LEAQ         pool<>+32(SB), DI
+	NEGQ         R8
+	VMOVUPS      (DI)(R8*4), Y1
+	VMASKMOVPS   (AX), Y1, Y0
+	ADDQ         $0x00000020, AX
 	VBROADCASTSS pool<>+64(SB), Y2
 	VXORPS       Y2, Y0, Y0
-	CMPQ         BX, $0x00000008
-	JE           skip6
-	VMASKMOVPS   Y0, Y1, (AX)
-	JMP          join5
+	CMPQ         SI, $0x00000008
+	JE           skip8
+	VMASKMOVPS   Y0, Y1, (CX)
+	JMP          join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000008, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func absF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func absF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·absF32AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000010
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	ADDQ         $0x00000040, CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	ADDQ         $0x00000040, AX
 	VBROADCASTSS pool<>+72(SB), Y2
 	VANDPS       Y2, Y0, Y0
 	VANDPS       Y2, Y1, Y1
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000010, DX
-	CMPQ         DX, $0x00000010
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Y0, (CX)
+	VMOVNTPS     Y1, 32(CX)
+	ADDQ         $0x00000040, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000008, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         BX, DI
-	LEAQ         pool<>+32(SB), SI
-	NEGQ         DI
-	VMOVUPS      (SI)(DI*4), Y1
-	VMASKMOVPS   (CX), Y1, Y0
-	ADDQ         $0x00000020, CX
+loop6:
+	MOVQ         $0x00000008, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         SI, R8
+	LEAQ         pool<>+32(SB), DI
+	NEGQ         R8
+	VMOVUPS      (DI)(R8*4), Y1
+	VMASKMOVPS   (AX), Y1, Y0
+	ADDQ         $0x00000020, AX
 	VBROADCASTSS pool<>+72(SB), Y2
 	VANDPS       Y2, Y0, Y0
-	CMPQ         BX, $0x00000008
-	JE           skip6
-	VMASKMOVPS   Y0, Y1, (AX)
-	JMP          join5
+	CMPQ         SI, $0x00000008
+	JE           skip8
+	VMASKMOVPS   Y0, Y1, (CX)
+	JMP          join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000008, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func sqrtF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func sqrtF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·sqrtF32AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000010
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
 	JL   skip1
 
 loop2:
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
+	VMOVUPS  (AX), Y0
+	VMOVUPS  32(AX), Y1
+	ADDQ     $0x00000040, AX
+	VSQRTPS  Y0, Y0
+	VSQRTPS  Y1, Y1
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Y0, (CX)
+	VMOVNTPS Y1, 32(CX)
+	ADDQ     $0x00000040, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
 	ADDQ    $0x00000040, CX
-	VSQRTPS Y0, Y0
-	VSQRTPS Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000010, DX
-	CMPQ    DX, $0x00000010
-	JGE     loop2
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ       $0x00000008, BX
-	CMPQ       DX, BX
-	CMOVQLT    DX, BX
-	MOVQ       BX, DI
-	LEAQ       pool<>+32(SB), SI
-	NEGQ       DI
-	VMOVUPS    (SI)(DI*4), Y1
-	VMASKMOVPS (CX), Y1, Y0
-	ADDQ       $0x00000020, CX
+loop6:
+	MOVQ       $0x00000008, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       SI, R8
+	LEAQ       pool<>+32(SB), DI
+	NEGQ       R8
+	VMOVUPS    (DI)(R8*4), Y1
+	VMASKMOVPS (AX), Y1, Y0
+	ADDQ       $0x00000020, AX
 	VSQRTPS    Y0, Y0
-	CMPQ       BX, $0x00000008
-	JE         skip6
-	VMASKMOVPS Y0, Y1, (AX)
-	JMP        join5
+	CMPQ       SI, $0x00000008
+	JE         skip8
+	VMASKMOVPS Y0, Y1, (CX)
+	JMP        join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000008, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func roundF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func roundF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·roundF32AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000010
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
 	JL   skip1
 
 loop2:
-	VMOVUPS  (CX), Y0
-	VMOVUPS  32(CX), Y1
-	ADDQ     $0x00000040, CX
+	VMOVUPS  (AX), Y0
+	VMOVUPS  32(AX), Y1
+	ADDQ     $0x00000040, AX
 	VROUNDPS $0x08, Y0, Y0
 	VROUNDPS $0x08, Y1, Y1
-	VMOVUPS  Y0, (AX)
-	VMOVUPS  Y1, 32(AX)
-	ADDQ     $0x00000040, AX
-	SUBQ     $0x00000010, DX
-	CMPQ     DX, $0x00000010
-	JGE      loop2
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Y0, (CX)
+	VMOVNTPS Y1, 32(CX)
+	ADDQ     $0x00000040, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ       $0x00000008, BX
-	CMPQ       DX, BX
-	CMOVQLT    DX, BX
-	MOVQ       BX, DI
-	LEAQ       pool<>+32(SB), SI
-	NEGQ       DI
-	VMOVUPS    (SI)(DI*4), Y1
-	VMASKMOVPS (CX), Y1, Y0
-	ADDQ       $0x00000020, CX
+loop6:
+	MOVQ       $0x00000008, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       SI, R8
+	LEAQ       pool<>+32(SB), DI
+	NEGQ       R8
+	VMOVUPS    (DI)(R8*4), Y1
+	VMASKMOVPS (AX), Y1, Y0
+	ADDQ       $0x00000020, AX
 	VROUNDPS   $0x08, Y0, Y0
-	CMPQ       BX, $0x00000008
-	JE         skip6
-	VMASKMOVPS Y0, Y1, (AX)
-	JMP        join5
+	CMPQ       SI, $0x00000008
+	JE         skip8
+	VMASKMOVPS Y0, Y1, (CX)
+	JMP        join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000008, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func floorF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func floorF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·floorF32AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000010
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
 	JL   skip1
 
 loop2:
-	VMOVUPS  (CX), Y0
-	VMOVUPS  32(CX), Y1
-	ADDQ     $0x00000040, CX
+	VMOVUPS  (AX), Y0
+	VMOVUPS  32(AX), Y1
+	ADDQ     $0x00000040, AX
 	VROUNDPS $0x09, Y0, Y0
 	VROUNDPS $0x09, Y1, Y1
-	VMOVUPS  Y0, (AX)
-	VMOVUPS  Y1, 32(AX)
-	ADDQ     $0x00000040, AX
-	SUBQ     $0x00000010, DX
-	CMPQ     DX, $0x00000010
-	JGE      loop2
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Y0, (CX)
+	VMOVNTPS Y1, 32(CX)
+	ADDQ     $0x00000040, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ       $0x00000008, BX
-	CMPQ       DX, BX
-	CMOVQLT    DX, BX
-	MOVQ       BX, DI
-	LEAQ       pool<>+32(SB), SI
-	NEGQ       DI
-	VMOVUPS    (SI)(DI*4), Y1
-	VMASKMOVPS (CX), Y1, Y0
-	ADDQ       $0x00000020, CX
+loop6:
+	MOVQ       $0x00000008, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       SI, R8
+	LEAQ       pool<>+32(SB), DI
+	NEGQ       R8
+	VMOVUPS    (DI)(R8*4), Y1
+	VMASKMOVPS (AX), Y1, Y0
+	ADDQ       $0x00000020, AX
 	VROUNDPS   $0x09, Y0, Y0
-	CMPQ       BX, $0x00000008
-	JE         skip6
-	VMASKMOVPS Y0, Y1, (AX)
-	JMP        join5
+	CMPQ       SI, $0x00000008
+	JE         skip8
+	VMASKMOVPS Y0, Y1, (CX)
+	JMP        join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000008, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func ceilF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func ceilF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·ceilF32AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000010
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
 	JL   skip1
 
 loop2:
-	VMOVUPS  (CX), Y0
-	VMOVUPS  32(CX), Y1
-	ADDQ     $0x00000040, CX
+	VMOVUPS  (AX), Y0
+	VMOVUPS  32(AX), Y1
+	ADDQ     $0x00000040, AX
 	VROUNDPS $0x0a, Y0, Y0
 	VROUNDPS $0x0a, Y1, Y1
-	VMOVUPS  Y0, (AX)
-	VMOVUPS  Y1, 32(AX)
-	ADDQ     $0x00000040, AX
-	SUBQ     $0x00000010, DX
-	CMPQ     DX, $0x00000010
-	JGE      loop2
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Y0, (CX)
+	VMOVNTPS Y1, 32(CX)
+	ADDQ     $0x00000040, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ       $0x00000008, BX
-	CMPQ       DX, BX
-	CMOVQLT    DX, BX
-	MOVQ       BX, DI
-	LEAQ       pool<>+32(SB), SI
-	NEGQ       DI
-	VMOVUPS    (SI)(DI*4), Y1
-	VMASKMOVPS (CX), Y1, Y0
-	ADDQ       $0x00000020, CX
+loop6:
+	MOVQ       $0x00000008, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       SI, R8
+	LEAQ       pool<>+32(SB), DI
+	NEGQ       R8
+	VMOVUPS    (DI)(R8*4), Y1
+	VMASKMOVPS (AX), Y1, Y0
+	ADDQ       $0x00000020, AX
 	VROUNDPS   $0x0a, Y0, Y0
-	CMPQ       BX, $0x00000008
-	JE         skip6
-	VMASKMOVPS Y0, Y1, (AX)
-	JMP        join5
+	CMPQ       SI, $0x00000008
+	JE         skip8
+	VMASKMOVPS Y0, Y1, (CX)
+	JMP        join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000008, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func truncF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func truncF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·truncF32AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000010
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
 	JL   skip1
 
 loop2:
-	VMOVUPS  (CX), Y0
-	VMOVUPS  32(CX), Y1
-	ADDQ     $0x00000040, CX
+	VMOVUPS  (AX), Y0
+	VMOVUPS  32(AX), Y1
+	ADDQ     $0x00000040, AX
 	VROUNDPS $0x0b, Y0, Y0
 	VROUNDPS $0x0b, Y1, Y1
-	VMOVUPS  Y0, (AX)
-	VMOVUPS  Y1, 32(AX)
-	ADDQ     $0x00000040, AX
-	SUBQ     $0x00000010, DX
-	CMPQ     DX, $0x00000010
-	JGE      loop2
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Y0, (CX)
+	VMOVNTPS Y1, 32(CX)
+	ADDQ     $0x00000040, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ       $0x00000008, BX
-	CMPQ       DX, BX
-	CMOVQLT    DX, BX
-	MOVQ       BX, DI
-	LEAQ       pool<>+32(SB), SI
-	NEGQ       DI
-	VMOVUPS    (SI)(DI*4), Y1
-	VMASKMOVPS (CX), Y1, Y0
-	ADDQ       $0x00000020, CX
+loop6:
+	MOVQ       $0x00000008, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       SI, R8
+	LEAQ       pool<>+32(SB), DI
+	NEGQ       R8
+	VMOVUPS    (DI)(R8*4), Y1
+	VMASKMOVPS (AX), Y1, Y0
+	ADDQ       $0x00000020, AX
 	VROUNDPS   $0x0b, Y0, Y0
-	CMPQ       BX, $0x00000008
-	JE         skip6
-	VMASKMOVPS Y0, Y1, (AX)
-	JMP        join5
+	CMPQ       SI, $0x00000008
+	JE         skip8
+	VMASKMOVPS Y0, Y1, (CX)
+	JMP        join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000008, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func clipF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func clipF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·clipF32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         y+16(FP), AX
 	VBROADCASTSS (AX), Y0
 	MOVQ         z+24(FP), AX
 	VBROADCASTSS (AX), Y1
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000010
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000010
 	JL           skip1
 
 loop2:
-	VMOVUPS (CX), Y2
-	VMOVUPS 32(CX), Y3
+	VMOVUPS  (AX), Y2
+	VMOVUPS  32(AX), Y3
+	ADDQ     $0x00000040, AX
+	VMAXPS   Y2, Y0, Y2
+	VMAXPS   Y3, Y0, Y3
+	VMINPS   Y2, Y1, Y2
+	VMINPS   Y3, Y1, Y3
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Y2, (CX)
+	VMOVNTPS Y3, 32(CX)
+	ADDQ     $0x00000040, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y3, 32(CX)
 	ADDQ    $0x00000040, CX
-	VMAXPS  Y2, Y0, Y2
-	VMAXPS  Y3, Y0, Y3
-	VMINPS  Y2, Y1, Y2
-	VMINPS  Y3, Y1, Y3
-	VMOVUPS Y2, (AX)
-	VMOVUPS Y3, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000010, DX
-	CMPQ    DX, $0x00000010
-	JGE     loop2
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ       $0x00000008, BX
-	CMPQ       DX, BX
-	CMOVQLT    DX, BX
-	MOVQ       BX, DI
-	LEAQ       pool<>+32(SB), SI
-	NEGQ       DI
-	VMOVUPS    (SI)(DI*4), Y3
-	VMASKMOVPS (CX), Y3, Y2
-	ADDQ       $0x00000020, CX
+loop6:
+	MOVQ       $0x00000008, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       SI, R8
+	LEAQ       pool<>+32(SB), DI
+	NEGQ       R8
+	VMOVUPS    (DI)(R8*4), Y3
+	VMASKMOVPS (AX), Y3, Y2
+	ADDQ       $0x00000020, AX
 	VMAXPS     Y2, Y0, Y2
 	VMINPS     Y2, Y1, Y2
-	CMPQ       BX, $0x00000008
-	JE         skip6
-	VMASKMOVPS Y2, Y3, (AX)
-	JMP        join5
+	CMPQ       SI, $0x00000008
+	JE         skip8
+	VMASKMOVPS Y2, Y3, (CX)
+	JMP        join7
 
-skip6:
-	VMOVUPS Y2, (AX)
+skip8:
+	VMOVUPS Y2, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000008, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func convertToF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func convertToF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, CMOV
 TEXT ·convertToF32AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
 	MOVQ n+32(FP), DX
 	CMPQ DX, $0x00000008
 	JL   skip1
 
 loop2:
-	VMOVUPS    (CX), Y0
-	VMOVUPS    32(CX), Y1
-	ADDQ       $0x00000040, CX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	ADDQ       $0x00000040, AX
 	VCVTPD2PSY Y0, X0
 	VCVTPD2PSY Y1, X1
-	VMOVUPS    X0, (AX)
-	VMOVUPS    X1, 16(AX)
-	ADDQ       $0x00000020, AX
+	VMOVUPS    X0, (CX)
+	VMOVUPS    X1, 16(CX)
+	ADDQ       $0x00000020, CX
 	SUBQ       $0x00000008, DX
 	CMPQ       DX, $0x00000008
 	JGE        loop2
@@ -1416,8 +1645,8 @@ loop4:
 	LEAQ       pool<>+32(SB), SI
 	NEGQ       DI
 	VMOVUPS    (SI)(DI*8), Y0
-	VMASKMOVPD (CX), Y0, Y0
-	ADDQ       $0x00000020, CX
+	VMASKMOVPD (AX), Y0, Y0
+	ADDQ       $0x00000020, AX
 	VCVTPD2PSY Y0, X0
 	MOVQ       BX, DI
 	LEAQ       pool<>+32(SB), SI
@@ -1425,14 +1654,14 @@ loop4:
 	VMOVUPS    (SI)(DI*4), X1
 	CMPQ       BX, $0x00000004
 	JE         skip6
-	VMASKMOVPS X0, X1, (AX)
+	VMASKMOVPS X0, X1, (CX)
 	JMP        join5
 
 skip6:
-	VMOVUPS X0, (AX)
+	VMOVUPS X0, (CX)
 
 join5:
-	ADDQ $0x00000010, AX
+	ADDQ $0x00000010, CX
 	SUBQ $0x00000004, DX
 	JG   loop4
 
@@ -1440,583 +1669,680 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func addF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func addF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·addF64AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VBROADCASTSD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VBROADCASTSD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000008
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VADDPD  Y2, Y0, Y0
-	VADDPD  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000008, DI
-	CMPQ    DI, $0x00000008
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VADDPD   Y2, Y0, Y0
+	VADDPD   Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000008, R8
+	CMPQ R8, $0x00000008
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000004, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*8), Y1
-	VMASKMOVPD (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPD (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000004, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*8), Y1
+	VMASKMOVPD (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPD (DX), Y1, Y2
+	ADDQ       BX, DX
 	VADDPD     Y2, Y0, Y0
-	CMPQ       R8, $0x00000004
-	JE         skip8
-	VMASKMOVPD Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000004
+	JE         skip10
+	VMASKMOVPD Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000004, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func subF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func subF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·subF64AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VBROADCASTSD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VBROADCASTSD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000008
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VSUBPD  Y2, Y0, Y0
-	VSUBPD  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000008, DI
-	CMPQ    DI, $0x00000008
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VSUBPD   Y2, Y0, Y0
+	VSUBPD   Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000008, R8
+	CMPQ R8, $0x00000008
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000004, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*8), Y1
-	VMASKMOVPD (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPD (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000004, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*8), Y1
+	VMASKMOVPD (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPD (DX), Y1, Y2
+	ADDQ       BX, DX
 	VSUBPD     Y2, Y0, Y0
-	CMPQ       R8, $0x00000004
-	JE         skip8
-	VMASKMOVPD Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000004
+	JE         skip10
+	VMASKMOVPD Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000004, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func mulF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func mulF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·mulF64AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VBROADCASTSD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VBROADCASTSD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000008
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VMULPD  Y2, Y0, Y0
-	VMULPD  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000008, DI
-	CMPQ    DI, $0x00000008
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VMULPD   Y2, Y0, Y0
+	VMULPD   Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000008, R8
+	CMPQ R8, $0x00000008
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000004, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*8), Y1
-	VMASKMOVPD (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPD (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000004, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*8), Y1
+	VMASKMOVPD (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPD (DX), Y1, Y2
+	ADDQ       BX, DX
 	VMULPD     Y2, Y0, Y0
-	CMPQ       R8, $0x00000004
-	JE         skip8
-	VMASKMOVPD Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000004
+	JE         skip10
+	VMASKMOVPD Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000004, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func divF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func divF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·divF64AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VBROADCASTSD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VBROADCASTSD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000008
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VDIVPD  Y2, Y0, Y0
-	VDIVPD  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000008, DI
-	CMPQ    DI, $0x00000008
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VDIVPD   Y2, Y0, Y0
+	VDIVPD   Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000008, R8
+	CMPQ R8, $0x00000008
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000004, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*8), Y1
-	VMASKMOVPD (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPD (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000004, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*8), Y1
+	VMASKMOVPD (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPD (DX), Y1, Y2
+	ADDQ       BX, DX
 	VDIVPD     Y2, Y0, Y0
-	CMPQ       R8, $0x00000004
-	JE         skip8
-	VMASKMOVPD Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000004
+	JE         skip10
+	VMASKMOVPD Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000004, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func minF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func minF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·minF64AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VBROADCASTSD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VBROADCASTSD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000008
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VMINPD  Y2, Y0, Y4
-	VMINPD  Y3, Y1, Y5
-	VMINPD  Y0, Y2, Y0
-	VMINPD  Y1, Y3, Y1
-	VORPS   Y0, Y4, Y0
-	VORPS   Y1, Y5, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000008, DI
-	CMPQ    DI, $0x00000008
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VMINPD   Y2, Y0, Y4
+	VMINPD   Y3, Y1, Y5
+	VMINPD   Y0, Y2, Y0
+	VMINPD   Y1, Y3, Y1
+	VORPS    Y0, Y4, Y0
+	VORPS    Y1, Y5, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000008, R8
+	CMPQ R8, $0x00000008
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000004, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*8), Y1
-	VMASKMOVPD (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPD (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000004, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*8), Y1
+	VMASKMOVPD (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPD (DX), Y1, Y2
+	ADDQ       BX, DX
 	VMINPD     Y2, Y0, Y3
 	VMINPD     Y0, Y2, Y0
 	VORPS      Y0, Y3, Y0
-	CMPQ       R8, $0x00000004
-	JE         skip8
-	VMASKMOVPD Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000004
+	JE         skip10
+	VMASKMOVPD Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000004, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func maxF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func maxF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·maxF64AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VBROADCASTSD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VBROADCASTSD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000008
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VMAXPD  Y2, Y0, Y4
-	VMAXPD  Y3, Y1, Y5
-	VMAXPD  Y0, Y2, Y0
-	VMAXPD  Y1, Y3, Y1
-	VORPS   Y0, Y4, Y2
-	VORPS   Y1, Y5, Y3
-	VXORPS  Y0, Y4, Y0
-	VXORPS  Y1, Y5, Y1
-	VSUBPD  Y0, Y2, Y0
-	VSUBPD  Y1, Y3, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000008, DI
-	CMPQ    DI, $0x00000008
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VMAXPD   Y2, Y0, Y4
+	VMAXPD   Y3, Y1, Y5
+	VMAXPD   Y0, Y2, Y0
+	VMAXPD   Y1, Y3, Y1
+	VORPS    Y0, Y4, Y2
+	VORPS    Y1, Y5, Y3
+	VXORPS   Y0, Y4, Y0
+	VXORPS   Y1, Y5, Y1
+	VSUBPD   Y0, Y2, Y0
+	VSUBPD   Y1, Y3, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000008, R8
+	CMPQ R8, $0x00000008
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000004, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*8), Y1
-	VMASKMOVPD (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPD (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000004, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*8), Y1
+	VMASKMOVPD (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPD (DX), Y1, Y2
+	ADDQ       BX, DX
 	VMAXPD     Y2, Y0, Y3
 	VMAXPD     Y0, Y2, Y0
 	VORPS      Y0, Y3, Y2
 	VXORPS     Y0, Y3, Y0
 	VSUBPD     Y0, Y2, Y0
-	CMPQ       R8, $0x00000004
-	JE         skip8
-	VMASKMOVPD Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000004
+	JE         skip10
+	VMASKMOVPD Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000004, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func ltF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func ltF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·ltF64AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VBROADCASTSD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VBROADCASTSD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VCMPPD       $0x01, Y2, Y0, Y0
 	VCMPPD       $0x01, Y3, Y1, Y1
 	VEXTRACTI128 $0x01, Y0, X2
@@ -2029,9 +2355,9 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
-	VMOVD        X1, (AX)
-	VMOVD        X0, 4(AX)
-	ADDQ         $0x00000008, AX
+	VMOVD        X1, (SI)
+	VMOVD        X0, 4(SI)
+	ADDQ         $0x00000008, SI
 	SUBQ         $0x00000008, DI
 	CMPQ         DI, $0x00000008
 	JGE          loop4
@@ -2048,10 +2374,10 @@ loop6:
 	LEAQ         pool<>+32(SB), R9
 	NEGQ         R10
 	VMOVUPS      (R9)(R10*8), Y1
-	VMASKMOVPD   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPD   (BX), Y1, Y1
-	ADDQ         SI, BX
+	VMASKMOVPD   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPD   (DX), Y1, Y1
+	ADDQ         BX, DX
 	VCMPPD       $0x01, Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPACKSSWB    X1, X0, X1
@@ -2062,10 +2388,10 @@ loop6:
 
 loop7:
 	MOVBLZX 127(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop7
-	ADDQ    $0x00000004, AX
+	ADDQ    $0x00000004, SI
 	SUBQ    $0x00000004, DI
 	JG      loop6
 
@@ -2073,49 +2399,50 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func leF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·leF64AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VBROADCASTSD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VBROADCASTSD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VCMPPD       $0x02, Y2, Y0, Y0
 	VCMPPD       $0x02, Y3, Y1, Y1
 	VEXTRACTI128 $0x01, Y0, X2
@@ -2128,9 +2455,9 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
-	VMOVD        X1, (AX)
-	VMOVD        X0, 4(AX)
-	ADDQ         $0x00000008, AX
+	VMOVD        X1, (SI)
+	VMOVD        X0, 4(SI)
+	ADDQ         $0x00000008, SI
 	SUBQ         $0x00000008, DI
 	CMPQ         DI, $0x00000008
 	JGE          loop4
@@ -2147,10 +2474,10 @@ loop6:
 	LEAQ         pool<>+32(SB), R9
 	NEGQ         R10
 	VMOVUPS      (R9)(R10*8), Y1
-	VMASKMOVPD   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPD   (BX), Y1, Y1
-	ADDQ         SI, BX
+	VMASKMOVPD   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPD   (DX), Y1, Y1
+	ADDQ         BX, DX
 	VCMPPD       $0x02, Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPACKSSWB    X1, X0, X1
@@ -2161,10 +2488,10 @@ loop6:
 
 loop7:
 	MOVBLZX 127(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop7
-	ADDQ    $0x00000004, AX
+	ADDQ    $0x00000004, SI
 	SUBQ    $0x00000004, DI
 	JG      loop6
 
@@ -2172,49 +2499,50 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func eqF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func eqF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·eqF64AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VBROADCASTSD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VBROADCASTSD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VCMPPD       $0x00, Y2, Y0, Y0
 	VCMPPD       $0x00, Y3, Y1, Y1
 	VEXTRACTI128 $0x01, Y0, X2
@@ -2227,9 +2555,9 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
-	VMOVD        X1, (AX)
-	VMOVD        X0, 4(AX)
-	ADDQ         $0x00000008, AX
+	VMOVD        X1, (SI)
+	VMOVD        X0, 4(SI)
+	ADDQ         $0x00000008, SI
 	SUBQ         $0x00000008, DI
 	CMPQ         DI, $0x00000008
 	JGE          loop4
@@ -2246,10 +2574,10 @@ loop6:
 	LEAQ         pool<>+32(SB), R9
 	NEGQ         R10
 	VMOVUPS      (R9)(R10*8), Y1
-	VMASKMOVPD   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPD   (BX), Y1, Y1
-	ADDQ         SI, BX
+	VMASKMOVPD   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPD   (DX), Y1, Y1
+	ADDQ         BX, DX
 	VCMPPD       $0x00, Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPACKSSWB    X1, X0, X1
@@ -2260,10 +2588,10 @@ loop6:
 
 loop7:
 	MOVBLZX 127(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop7
-	ADDQ    $0x00000004, AX
+	ADDQ    $0x00000004, SI
 	SUBQ    $0x00000004, DI
 	JG      loop6
 
@@ -2271,49 +2599,50 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func neF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func neF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·neF64AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VBROADCASTSD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VBROADCASTSD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VBROADCASTSD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VCMPPD       $0x04, Y2, Y0, Y0
 	VCMPPD       $0x04, Y3, Y1, Y1
 	VEXTRACTI128 $0x01, Y0, X2
@@ -2326,9 +2655,9 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
-	VMOVD        X1, (AX)
-	VMOVD        X0, 4(AX)
-	ADDQ         $0x00000008, AX
+	VMOVD        X1, (SI)
+	VMOVD        X0, 4(SI)
+	ADDQ         $0x00000008, SI
 	SUBQ         $0x00000008, DI
 	CMPQ         DI, $0x00000008
 	JGE          loop4
@@ -2345,10 +2674,10 @@ loop6:
 	LEAQ         pool<>+32(SB), R9
 	NEGQ         R10
 	VMOVUPS      (R9)(R10*8), Y1
-	VMASKMOVPD   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPD   (BX), Y1, Y1
-	ADDQ         SI, BX
+	VMASKMOVPD   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPD   (DX), Y1, Y1
+	ADDQ         BX, DX
 	VCMPPD       $0x04, Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPACKSSWB    X1, X0, X1
@@ -2359,10 +2688,10 @@ loop6:
 
 loop7:
 	MOVBLZX 127(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop7
-	ADDQ    $0x00000004, AX
+	ADDQ    $0x00000004, SI
 	SUBQ    $0x00000004, DI
 	JG      loop6
 
@@ -2370,1043 +2699,1268 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func negF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func negF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·negF64AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000008
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000008
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	ADDQ         $0x00000040, CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	ADDQ         $0x00000040, AX
 	VBROADCASTSD pool<>+80(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DX
-	CMPQ         DX, $0x00000008
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Y0, (CX)
+	VMOVNTPS     Y1, 32(CX)
+	ADDQ         $0x00000040, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000008, BX
+	CMPQ BX, $0x00000008
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000004, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         BX, DI
-	LEAQ         pool<>+32(SB), SI
-	NEGQ         DI
-	VMOVUPS      (SI)(DI*8), Y1
-	VMASKMOVPD   (CX), Y1, Y0
-	ADDQ         $0x00000020, CX
+loop6:
+	MOVQ         $0x00000004, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         SI, R8
+	LEAQ         pool<>+32(SB), DI
+	NEGQ         R8
+	VMOVUPS      (DI)(R8*8), Y1
+	VMASKMOVPD   (AX), Y1, Y0
+	ADDQ         $0x00000020, AX
 	VBROADCASTSD pool<>+80(SB), Y2
 	VXORPS       Y2, Y0, Y0
-	CMPQ         BX, $0x00000004
-	JE           skip6
-	VMASKMOVPD   Y0, Y1, (AX)
-	JMP          join5
+	CMPQ         SI, $0x00000004
+	JE           skip8
+	VMASKMOVPD   Y0, Y1, (CX)
+	JMP          join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000004, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func absF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func absF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·absF64AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000008
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000008
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	ADDQ         $0x00000040, CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	ADDQ         $0x00000040, AX
 	VBROADCASTSD pool<>+88(SB), Y2
 	VANDPS       Y2, Y0, Y0
 	VANDPS       Y2, Y1, Y1
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DX
-	CMPQ         DX, $0x00000008
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Y0, (CX)
+	VMOVNTPS     Y1, 32(CX)
+	ADDQ         $0x00000040, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000008, BX
+	CMPQ BX, $0x00000008
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000004, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         BX, DI
-	LEAQ         pool<>+32(SB), SI
-	NEGQ         DI
-	VMOVUPS      (SI)(DI*8), Y1
-	VMASKMOVPD   (CX), Y1, Y0
-	ADDQ         $0x00000020, CX
+loop6:
+	MOVQ         $0x00000004, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         SI, R8
+	LEAQ         pool<>+32(SB), DI
+	NEGQ         R8
+	VMOVUPS      (DI)(R8*8), Y1
+	VMASKMOVPD   (AX), Y1, Y0
+	ADDQ         $0x00000020, AX
 	VBROADCASTSD pool<>+88(SB), Y2
 	VANDPS       Y2, Y0, Y0
-	CMPQ         BX, $0x00000004
-	JE           skip6
-	VMASKMOVPD   Y0, Y1, (AX)
-	JMP          join5
+	CMPQ         SI, $0x00000004
+	JE           skip8
+	VMASKMOVPD   Y0, Y1, (CX)
+	JMP          join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000004, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func sqrtF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func sqrtF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·sqrtF64AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000008
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000008
 	JL   skip1
 
 loop2:
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
+	VMOVUPS  (AX), Y0
+	VMOVUPS  32(AX), Y1
+	ADDQ     $0x00000040, AX
+	VSQRTPD  Y0, Y0
+	VSQRTPD  Y1, Y1
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Y0, (CX)
+	VMOVNTPS Y1, 32(CX)
+	ADDQ     $0x00000040, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
 	ADDQ    $0x00000040, CX
-	VSQRTPD Y0, Y0
-	VSQRTPD Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000008, DX
-	CMPQ    DX, $0x00000008
-	JGE     loop2
+
+join3:
+	SUBQ $0x00000008, BX
+	CMPQ BX, $0x00000008
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ       $0x00000004, BX
-	CMPQ       DX, BX
-	CMOVQLT    DX, BX
-	MOVQ       BX, DI
-	LEAQ       pool<>+32(SB), SI
-	NEGQ       DI
-	VMOVUPS    (SI)(DI*8), Y1
-	VMASKMOVPD (CX), Y1, Y0
-	ADDQ       $0x00000020, CX
+loop6:
+	MOVQ       $0x00000004, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       SI, R8
+	LEAQ       pool<>+32(SB), DI
+	NEGQ       R8
+	VMOVUPS    (DI)(R8*8), Y1
+	VMASKMOVPD (AX), Y1, Y0
+	ADDQ       $0x00000020, AX
 	VSQRTPD    Y0, Y0
-	CMPQ       BX, $0x00000004
-	JE         skip6
-	VMASKMOVPD Y0, Y1, (AX)
-	JMP        join5
+	CMPQ       SI, $0x00000004
+	JE         skip8
+	VMASKMOVPD Y0, Y1, (CX)
+	JMP        join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000004, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func roundF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func roundF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·roundF64AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000008
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000008
 	JL   skip1
 
 loop2:
-	VMOVUPS  (CX), Y0
-	VMOVUPS  32(CX), Y1
-	ADDQ     $0x00000040, CX
+	VMOVUPS  (AX), Y0
+	VMOVUPS  32(AX), Y1
+	ADDQ     $0x00000040, AX
 	VROUNDPD $0x08, Y0, Y0
 	VROUNDPD $0x08, Y1, Y1
-	VMOVUPS  Y0, (AX)
-	VMOVUPS  Y1, 32(AX)
-	ADDQ     $0x00000040, AX
-	SUBQ     $0x00000008, DX
-	CMPQ     DX, $0x00000008
-	JGE      loop2
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Y0, (CX)
+	VMOVNTPS Y1, 32(CX)
+	ADDQ     $0x00000040, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000008, BX
+	CMPQ BX, $0x00000008
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ       $0x00000004, BX
-	CMPQ       DX, BX
-	CMOVQLT    DX, BX
-	MOVQ       BX, DI
-	LEAQ       pool<>+32(SB), SI
-	NEGQ       DI
-	VMOVUPS    (SI)(DI*8), Y1
-	VMASKMOVPD (CX), Y1, Y0
-	ADDQ       $0x00000020, CX
+loop6:
+	MOVQ       $0x00000004, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       SI, R8
+	LEAQ       pool<>+32(SB), DI
+	NEGQ       R8
+	VMOVUPS    (DI)(R8*8), Y1
+	VMASKMOVPD (AX), Y1, Y0
+	ADDQ       $0x00000020, AX
 	VROUNDPD   $0x08, Y0, Y0
-	CMPQ       BX, $0x00000004
-	JE         skip6
-	VMASKMOVPD Y0, Y1, (AX)
-	JMP        join5
+	CMPQ       SI, $0x00000004
+	JE         skip8
+	VMASKMOVPD Y0, Y1, (CX)
+	JMP        join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000004, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func floorF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func floorF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·floorF64AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000008
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000008
 	JL   skip1
 
 loop2:
-	VMOVUPS  (CX), Y0
-	VMOVUPS  32(CX), Y1
-	ADDQ     $0x00000040, CX
+	VMOVUPS  (AX), Y0
+	VMOVUPS  32(AX), Y1
+	ADDQ     $0x00000040, AX
 	VROUNDPD $0x09, Y0, Y0
 	VROUNDPD $0x09, Y1, Y1
-	VMOVUPS  Y0, (AX)
-	VMOVUPS  Y1, 32(AX)
-	ADDQ     $0x00000040, AX
-	SUBQ     $0x00000008, DX
-	CMPQ     DX, $0x00000008
-	JGE      loop2
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Y0, (CX)
+	VMOVNTPS Y1, 32(CX)
+	ADDQ     $0x00000040, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000008, BX
+	CMPQ BX, $0x00000008
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ       $0x00000004, BX
-	CMPQ       DX, BX
-	CMOVQLT    DX, BX
-	MOVQ       BX, DI
-	LEAQ       pool<>+32(SB), SI
-	NEGQ       DI
-	VMOVUPS    (SI)(DI*8), Y1
-	VMASKMOVPD (CX), Y1, Y0
-	ADDQ       $0x00000020, CX
+loop6:
+	MOVQ       $0x00000004, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       SI, R8
+	LEAQ       pool<>+32(SB), DI
+	NEGQ       R8
+	VMOVUPS    (DI)(R8*8), Y1
+	VMASKMOVPD (AX), Y1, Y0
+	ADDQ       $0x00000020, AX
 	VROUNDPD   $0x09, Y0, Y0
-	CMPQ       BX, $0x00000004
-	JE         skip6
-	VMASKMOVPD Y0, Y1, (AX)
-	JMP        join5
+	CMPQ       SI, $0x00000004
+	JE         skip8
+	VMASKMOVPD Y0, Y1, (CX)
+	JMP        join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000004, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func ceilF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func ceilF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·ceilF64AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000008
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000008
 	JL   skip1
 
 loop2:
-	VMOVUPS  (CX), Y0
-	VMOVUPS  32(CX), Y1
-	ADDQ     $0x00000040, CX
+	VMOVUPS  (AX), Y0
+	VMOVUPS  32(AX), Y1
+	ADDQ     $0x00000040, AX
 	VROUNDPD $0x0a, Y0, Y0
 	VROUNDPD $0x0a, Y1, Y1
-	VMOVUPS  Y0, (AX)
-	VMOVUPS  Y1, 32(AX)
-	ADDQ     $0x00000040, AX
-	SUBQ     $0x00000008, DX
-	CMPQ     DX, $0x00000008
-	JGE      loop2
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Y0, (CX)
+	VMOVNTPS Y1, 32(CX)
+	ADDQ     $0x00000040, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000008, BX
+	CMPQ BX, $0x00000008
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ       $0x00000004, BX
-	CMPQ       DX, BX
-	CMOVQLT    DX, BX
-	MOVQ       BX, DI
-	LEAQ       pool<>+32(SB), SI
-	NEGQ       DI
-	VMOVUPS    (SI)(DI*8), Y1
-	VMASKMOVPD (CX), Y1, Y0
-	ADDQ       $0x00000020, CX
+loop6:
+	MOVQ       $0x00000004, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       SI, R8
+	LEAQ       pool<>+32(SB), DI
+	NEGQ       R8
+	VMOVUPS    (DI)(R8*8), Y1
+	VMASKMOVPD (AX), Y1, Y0
+	ADDQ       $0x00000020, AX
 	VROUNDPD   $0x0a, Y0, Y0
-	CMPQ       BX, $0x00000004
-	JE         skip6
-	VMASKMOVPD Y0, Y1, (AX)
-	JMP        join5
+	CMPQ       SI, $0x00000004
+	JE         skip8
+	VMASKMOVPD Y0, Y1, (CX)
+	JMP        join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000004, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func truncF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func truncF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·truncF64AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000008
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000008
 	JL   skip1
 
 loop2:
-	VMOVUPS  (CX), Y0
-	VMOVUPS  32(CX), Y1
-	ADDQ     $0x00000040, CX
+	VMOVUPS  (AX), Y0
+	VMOVUPS  32(AX), Y1
+	ADDQ     $0x00000040, AX
 	VROUNDPD $0x0b, Y0, Y0
 	VROUNDPD $0x0b, Y1, Y1
-	VMOVUPS  Y0, (AX)
-	VMOVUPS  Y1, 32(AX)
-	ADDQ     $0x00000040, AX
-	SUBQ     $0x00000008, DX
-	CMPQ     DX, $0x00000008
-	JGE      loop2
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Y0, (CX)
+	VMOVNTPS Y1, 32(CX)
+	ADDQ     $0x00000040, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000008, BX
+	CMPQ BX, $0x00000008
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ       $0x00000004, BX
-	CMPQ       DX, BX
-	CMOVQLT    DX, BX
-	MOVQ       BX, DI
-	LEAQ       pool<>+32(SB), SI
-	NEGQ       DI
-	VMOVUPS    (SI)(DI*8), Y1
-	VMASKMOVPD (CX), Y1, Y0
-	ADDQ       $0x00000020, CX
+loop6:
+	MOVQ       $0x00000004, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       SI, R8
+	LEAQ       pool<>+32(SB), DI
+	NEGQ       R8
+	VMOVUPS    (DI)(R8*8), Y1
+	VMASKMOVPD (AX), Y1, Y0
+	ADDQ       $0x00000020, AX
 	VROUNDPD   $0x0b, Y0, Y0
-	CMPQ       BX, $0x00000004
-	JE         skip6
-	VMASKMOVPD Y0, Y1, (AX)
-	JMP        join5
+	CMPQ       SI, $0x00000004
+	JE         skip8
+	VMASKMOVPD Y0, Y1, (CX)
+	JMP        join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000004, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func clipF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func clipF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·clipF64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         y+16(FP), AX
 	VBROADCASTSD (AX), Y0
 	MOVQ         z+24(FP), AX
 	VBROADCASTSD (AX), Y1
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000008
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000008
 	JL           skip1
 
 loop2:
-	VMOVUPS (CX), Y2
-	VMOVUPS 32(CX), Y3
+	VMOVUPS  (AX), Y2
+	VMOVUPS  32(AX), Y3
+	ADDQ     $0x00000040, AX
+	VMAXPD   Y2, Y0, Y2
+	VMAXPD   Y3, Y0, Y3
+	VMINPD   Y2, Y1, Y2
+	VMINPD   Y3, Y1, Y3
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Y2, (CX)
+	VMOVNTPS Y3, 32(CX)
+	ADDQ     $0x00000040, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y3, 32(CX)
 	ADDQ    $0x00000040, CX
-	VMAXPD  Y2, Y0, Y2
-	VMAXPD  Y3, Y0, Y3
-	VMINPD  Y2, Y1, Y2
-	VMINPD  Y3, Y1, Y3
-	VMOVUPS Y2, (AX)
-	VMOVUPS Y3, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000008, DX
-	CMPQ    DX, $0x00000008
-	JGE     loop2
+
+join3:
+	SUBQ $0x00000008, BX
+	CMPQ BX, $0x00000008
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ       $0x00000004, BX
-	CMPQ       DX, BX
-	CMOVQLT    DX, BX
-	MOVQ       BX, DI
-	LEAQ       pool<>+32(SB), SI
-	NEGQ       DI
-	VMOVUPS    (SI)(DI*8), Y3
-	VMASKMOVPD (CX), Y3, Y2
-	ADDQ       $0x00000020, CX
+loop6:
+	MOVQ       $0x00000004, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       SI, R8
+	LEAQ       pool<>+32(SB), DI
+	NEGQ       R8
+	VMOVUPS    (DI)(R8*8), Y3
+	VMASKMOVPD (AX), Y3, Y2
+	ADDQ       $0x00000020, AX
 	VMAXPD     Y2, Y0, Y2
 	VMINPD     Y2, Y1, Y2
-	CMPQ       BX, $0x00000004
-	JE         skip6
-	VMASKMOVPD Y2, Y3, (AX)
-	JMP        join5
+	CMPQ       SI, $0x00000004
+	JE         skip8
+	VMASKMOVPD Y2, Y3, (CX)
+	JMP        join7
 
-skip6:
-	VMOVUPS Y2, (AX)
+skip8:
+	VMOVUPS Y2, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000004, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func convertToF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, CMOV
+// func convertToF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
 TEXT ·convertToF64AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000008
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000008
 	JL   skip1
 
 loop2:
-	VMOVUPS   (CX), X0
-	VMOVUPS   16(CX), X1
-	ADDQ      $0x00000020, CX
+	VMOVUPS   (AX), X0
+	VMOVUPS   16(AX), X1
+	ADDQ      $0x00000020, AX
 	VCVTPS2PD X0, Y0
 	VCVTPS2PD X1, Y1
-	VMOVUPS   Y0, (AX)
-	VMOVUPS   Y1, 32(AX)
-	ADDQ      $0x00000040, AX
-	SUBQ      $0x00000008, DX
-	CMPQ      DX, $0x00000008
-	JGE       loop2
+	TESTQ     $0x00000004, DX
+	JE        skip4
+	VMOVNTPS  Y0, (CX)
+	VMOVNTPS  Y1, 32(CX)
+	ADDQ      $0x00000040, CX
+	JMP       join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000008, BX
+	CMPQ BX, $0x00000008
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ       $0x00000004, BX
-	CMPQ       DX, BX
-	CMOVQLT    DX, BX
-	MOVQ       BX, DI
-	LEAQ       pool<>+32(SB), SI
-	NEGQ       DI
-	VMOVUPS    (SI)(DI*4), X0
-	VMASKMOVPS (CX), X0, X0
-	ADDQ       $0x00000010, CX
-	VCVTPS2PD  X0, Y0
-	MOVQ       BX, DI
-	LEAQ       pool<>+32(SB), SI
-	NEGQ       DI
-	VMOVUPS    (SI)(DI*8), Y1
-	CMPQ       BX, $0x00000004
-	JE         skip6
-	VMASKMOVPD Y0, Y1, (AX)
-	JMP        join5
-
-skip6:
-	VMOVUPS Y0, (AX)
-
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DX
-	JG   loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func addI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·addI8AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTB (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTB (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPADDB  Y2, Y0, Y0
-	VPADDB  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000040, DI
-	CMPQ    DI, $0x00000040
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
+	TESTQ BX, BX
 	JE    skip5
 
 loop6:
-	MOVQ         $0x00000020, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	VPBROADCASTB pool<>+96(SB), Y0
-	VMOVUPS      Y0, 128(SP)
-	MOVQ         R8, R9
+	MOVQ       $0x00000004, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       SI, R8
+	LEAQ       pool<>+32(SB), DI
+	NEGQ       R8
+	VMOVUPS    (DI)(R8*4), X0
+	VMASKMOVPS (AX), X0, X0
+	ADDQ       $0x00000010, AX
+	VCVTPS2PD  X0, Y0
+	MOVQ       SI, R8
+	LEAQ       pool<>+32(SB), DI
+	NEGQ       R8
+	VMOVUPS    (DI)(R8*8), Y1
+	CMPQ       SI, $0x00000004
+	JE         skip8
+	VMASKMOVPD Y0, Y1, (CX)
+	JMP        join7
 
-loop7:
-	MOVBLZX      -1(CX)(R9*1), R10
-	MOVB         R10, 127(SP)(R9*1)
-	SUBQ         $0x00000001, R9
-	JG           loop7
-	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
-	VPBROADCASTB pool<>+96(SB), Y1
-	VMOVUPS      Y1, 160(SP)
-	MOVQ         R8, R9
+skip8:
+	VMOVUPS Y0, (CX)
+
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000004, BX
+	JG   loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func addI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·addI8AVX2(SB), NOSPLIT, $224-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTB (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTB (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPADDB   Y2, Y0, Y0
+	VPADDB   Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
 
 loop8:
-	MOVBLZX -1(BX)(R9*1), R10
-	MOVB    R10, 159(SP)(R9*1)
-	SUBQ    $0x00000001, R9
-	JG      loop8
+	MOVQ         $0x00000020, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	VPBROADCASTB pool<>+96(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	MOVQ         R9, R10
+
+loop9:
+	MOVBLZX      -1(AX)(R10*1), R11
+	MOVB         R11, 127(SP)(R10*1)
+	SUBQ         $0x00000001, R10
+	JG           loop9
+	VMOVUPS      128(SP), Y0
+	ADDQ         CX, AX
+	VPBROADCASTB pool<>+96(SB), Y1
+	VMOVUPS      Y1, 160(SP)
+	MOVQ         R9, R10
+
+loop10:
+	MOVBLZX -1(DX)(R10*1), R11
+	MOVB    R11, 159(SP)(R10*1)
+	SUBQ    $0x00000001, R10
+	JG      loop10
 	VMOVUPS 160(SP), Y1
-	ADDQ    SI, BX
+	ADDQ    BX, DX
 	VPADDB  Y1, Y0, Y0
 	VMOVUPS Y0, 192(SP)
 
-loop9:
-	MOVBLZX 191(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
-	SUBQ    $0x00000001, R8
-	JG      loop9
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000020, DI
-	JG      loop6
+loop11:
+	MOVBLZX 191(SP)(R9*1), R10
+	MOVB    R10, -1(SI)(R9*1)
+	SUBQ    $0x00000001, R9
+	JG      loop11
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000020, R8
+	JG      loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip12
+	SFENCE
+
+skip12:
 	VZEROUPPER
 	RET
 
-// func subI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func subI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·subI8AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTB (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTB (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTB (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTB (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPSUBB  Y2, Y0, Y0
-	VPSUBB  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000040, DI
-	CMPQ    DI, $0x00000040
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPSUBB   Y2, Y0, Y0
+	VPSUBB   Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000020, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	VPBROADCASTB pool<>+96(SB), Y0
-	VMOVUPS      Y0, 128(SP)
-	MOVQ         R8, R9
-
-loop7:
-	MOVBLZX      -1(CX)(R9*1), R10
-	MOVB         R10, 127(SP)(R9*1)
-	SUBQ         $0x00000001, R9
-	JG           loop7
-	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
-	VPBROADCASTB pool<>+96(SB), Y1
-	VMOVUPS      Y1, 160(SP)
-	MOVQ         R8, R9
+	TESTQ R8, R8
+	JE    skip7
 
 loop8:
-	MOVBLZX -1(BX)(R9*1), R10
-	MOVB    R10, 159(SP)(R9*1)
-	SUBQ    $0x00000001, R9
-	JG      loop8
+	MOVQ         $0x00000020, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	VPBROADCASTB pool<>+96(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	MOVQ         R9, R10
+
+loop9:
+	MOVBLZX      -1(AX)(R10*1), R11
+	MOVB         R11, 127(SP)(R10*1)
+	SUBQ         $0x00000001, R10
+	JG           loop9
+	VMOVUPS      128(SP), Y0
+	ADDQ         CX, AX
+	VPBROADCASTB pool<>+96(SB), Y1
+	VMOVUPS      Y1, 160(SP)
+	MOVQ         R9, R10
+
+loop10:
+	MOVBLZX -1(DX)(R10*1), R11
+	MOVB    R11, 159(SP)(R10*1)
+	SUBQ    $0x00000001, R10
+	JG      loop10
 	VMOVUPS 160(SP), Y1
-	ADDQ    SI, BX
+	ADDQ    BX, DX
 	VPSUBB  Y1, Y0, Y0
 	VMOVUPS Y0, 192(SP)
 
-loop9:
-	MOVBLZX 191(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
-	SUBQ    $0x00000001, R8
-	JG      loop9
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000020, DI
-	JG      loop6
+loop11:
+	MOVBLZX 191(SP)(R9*1), R10
+	MOVB    R10, -1(SI)(R9*1)
+	SUBQ    $0x00000001, R9
+	JG      loop11
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000020, R8
+	JG      loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip12
+	SFENCE
+
+skip12:
 	VZEROUPPER
 	RET
 
-// func minI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func minI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·minI8AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTB (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTB (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTB (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTB (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPMINSB Y2, Y0, Y0
-	VPMINSB Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000040, DI
-	CMPQ    DI, $0x00000040
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPMINSB  Y2, Y0, Y0
+	VPMINSB  Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000020, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	VPBROADCASTB pool<>+96(SB), Y0
-	VMOVUPS      Y0, 128(SP)
-	MOVQ         R8, R9
-
-loop7:
-	MOVBLZX      -1(CX)(R9*1), R10
-	MOVB         R10, 127(SP)(R9*1)
-	SUBQ         $0x00000001, R9
-	JG           loop7
-	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
-	VPBROADCASTB pool<>+96(SB), Y1
-	VMOVUPS      Y1, 160(SP)
-	MOVQ         R8, R9
+	TESTQ R8, R8
+	JE    skip7
 
 loop8:
-	MOVBLZX -1(BX)(R9*1), R10
-	MOVB    R10, 159(SP)(R9*1)
-	SUBQ    $0x00000001, R9
-	JG      loop8
+	MOVQ         $0x00000020, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	VPBROADCASTB pool<>+96(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	MOVQ         R9, R10
+
+loop9:
+	MOVBLZX      -1(AX)(R10*1), R11
+	MOVB         R11, 127(SP)(R10*1)
+	SUBQ         $0x00000001, R10
+	JG           loop9
+	VMOVUPS      128(SP), Y0
+	ADDQ         CX, AX
+	VPBROADCASTB pool<>+96(SB), Y1
+	VMOVUPS      Y1, 160(SP)
+	MOVQ         R9, R10
+
+loop10:
+	MOVBLZX -1(DX)(R10*1), R11
+	MOVB    R11, 159(SP)(R10*1)
+	SUBQ    $0x00000001, R10
+	JG      loop10
 	VMOVUPS 160(SP), Y1
-	ADDQ    SI, BX
+	ADDQ    BX, DX
 	VPMINSB Y1, Y0, Y0
 	VMOVUPS Y0, 192(SP)
 
-loop9:
-	MOVBLZX 191(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
-	SUBQ    $0x00000001, R8
-	JG      loop9
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000020, DI
-	JG      loop6
+loop11:
+	MOVBLZX 191(SP)(R9*1), R10
+	MOVB    R10, -1(SI)(R9*1)
+	SUBQ    $0x00000001, R9
+	JG      loop11
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000020, R8
+	JG      loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip12
+	SFENCE
+
+skip12:
 	VZEROUPPER
 	RET
 
-// func maxI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func maxI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·maxI8AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTB (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTB (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTB (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTB (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPMAXSB Y2, Y0, Y0
-	VPMAXSB Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000040, DI
-	CMPQ    DI, $0x00000040
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPMAXSB  Y2, Y0, Y0
+	VPMAXSB  Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000020, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	VPBROADCASTB pool<>+96(SB), Y0
-	VMOVUPS      Y0, 128(SP)
-	MOVQ         R8, R9
-
-loop7:
-	MOVBLZX      -1(CX)(R9*1), R10
-	MOVB         R10, 127(SP)(R9*1)
-	SUBQ         $0x00000001, R9
-	JG           loop7
-	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
-	VPBROADCASTB pool<>+96(SB), Y1
-	VMOVUPS      Y1, 160(SP)
-	MOVQ         R8, R9
+	TESTQ R8, R8
+	JE    skip7
 
 loop8:
-	MOVBLZX -1(BX)(R9*1), R10
-	MOVB    R10, 159(SP)(R9*1)
-	SUBQ    $0x00000001, R9
-	JG      loop8
+	MOVQ         $0x00000020, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	VPBROADCASTB pool<>+96(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	MOVQ         R9, R10
+
+loop9:
+	MOVBLZX      -1(AX)(R10*1), R11
+	MOVB         R11, 127(SP)(R10*1)
+	SUBQ         $0x00000001, R10
+	JG           loop9
+	VMOVUPS      128(SP), Y0
+	ADDQ         CX, AX
+	VPBROADCASTB pool<>+96(SB), Y1
+	VMOVUPS      Y1, 160(SP)
+	MOVQ         R9, R10
+
+loop10:
+	MOVBLZX -1(DX)(R10*1), R11
+	MOVB    R11, 159(SP)(R10*1)
+	SUBQ    $0x00000001, R10
+	JG      loop10
 	VMOVUPS 160(SP), Y1
-	ADDQ    SI, BX
+	ADDQ    BX, DX
 	VPMAXSB Y1, Y0, Y0
 	VMOVUPS Y0, 192(SP)
 
-loop9:
-	MOVBLZX 191(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
-	SUBQ    $0x00000001, R8
-	JG      loop9
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000020, DI
-	JG      loop6
+loop11:
+	MOVBLZX 191(SP)(R9*1), R10
+	MOVB    R10, -1(SI)(R9*1)
+	SUBQ    $0x00000001, R9
+	JG      loop11
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000020, R8
+	JG      loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip12
+	SFENCE
+
+skip12:
 	VZEROUPPER
 	RET
 
-// func ltI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func ltI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·ltI8AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTB (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTB (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTB (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTB (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
 	JL   skip3
 
 loop4:
-	VMOVUPS  (CX), Y0
-	ADDQ     DX, CX
-	VMOVUPS  (CX), Y1
-	ADDQ     DX, CX
-	VMOVUPS  (BX), Y2
-	ADDQ     SI, BX
-	VMOVUPS  (BX), Y3
-	ADDQ     SI, BX
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
 	VPCMPGTB Y0, Y2, Y0
 	VPCMPGTB Y1, Y3, Y1
 	VPABSB   Y0, Y0
 	VPABSB   Y1, Y1
-	VMOVUPS  Y0, (AX)
-	VMOVUPS  Y1, 32(AX)
-	ADDQ     $0x00000040, AX
-	SUBQ     $0x00000040, DI
-	CMPQ     DI, $0x00000040
-	JGE      loop4
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000020, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	VPBROADCASTB pool<>+96(SB), Y0
-	VMOVUPS      Y0, 128(SP)
-	MOVQ         R8, R9
-
-loop7:
-	MOVBLZX      -1(CX)(R9*1), R10
-	MOVB         R10, 127(SP)(R9*1)
-	SUBQ         $0x00000001, R9
-	JG           loop7
-	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
-	VPBROADCASTB pool<>+96(SB), Y1
-	VMOVUPS      Y1, 160(SP)
-	MOVQ         R8, R9
+	TESTQ R8, R8
+	JE    skip7
 
 loop8:
-	MOVBLZX  -1(BX)(R9*1), R10
-	MOVB     R10, 159(SP)(R9*1)
-	SUBQ     $0x00000001, R9
-	JG       loop8
+	MOVQ         $0x00000020, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	VPBROADCASTB pool<>+96(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	MOVQ         R9, R10
+
+loop9:
+	MOVBLZX      -1(AX)(R10*1), R11
+	MOVB         R11, 127(SP)(R10*1)
+	SUBQ         $0x00000001, R10
+	JG           loop9
+	VMOVUPS      128(SP), Y0
+	ADDQ         CX, AX
+	VPBROADCASTB pool<>+96(SB), Y1
+	VMOVUPS      Y1, 160(SP)
+	MOVQ         R9, R10
+
+loop10:
+	MOVBLZX  -1(DX)(R10*1), R11
+	MOVB     R11, 159(SP)(R10*1)
+	SUBQ     $0x00000001, R10
+	JG       loop10
 	VMOVUPS  160(SP), Y1
-	ADDQ     SI, BX
+	ADDQ     BX, DX
 	VPCMPGTB Y0, Y1, Y0
 	VPABSB   Y0, Y0
 	VMOVUPS  Y0, 192(SP)
 
-loop9:
-	MOVBLZX 191(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
-	SUBQ    $0x00000001, R8
-	JG      loop9
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000020, DI
-	JG      loop6
+loop11:
+	MOVBLZX 191(SP)(R9*1), R10
+	MOVB    R10, -1(SI)(R9*1)
+	SUBQ    $0x00000001, R9
+	JG      loop11
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000020, R8
+	JG      loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip12
+	SFENCE
+
+skip12:
 	VZEROUPPER
 	RET
 
-// func leI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func leI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·leI8AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTB (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTB (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTB (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTB (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPCMPGTB     Y2, Y0, Y0
 	VPCMPGTB     Y3, Y1, Y1
 	VPBROADCASTB pool<>+104(SB), Y2
@@ -3414,206 +3968,238 @@ loop4:
 	VXORPS       Y2, Y1, Y1
 	VPABSB       Y0, Y0
 	VPABSB       Y1, Y1
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000040, DI
-	CMPQ         DI, $0x00000040
-	JGE          loop4
+	TESTQ        $0x00000004, DI
+	JE           skip6
+	VMOVNTPS     Y0, (SI)
+	VMOVNTPS     Y1, 32(SI)
+	ADDQ         $0x00000040, SI
+	JMP          join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000020, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	VPBROADCASTB pool<>+96(SB), Y0
-	VMOVUPS      Y0, 128(SP)
-	MOVQ         R8, R9
-
-loop7:
-	MOVBLZX      -1(CX)(R9*1), R10
-	MOVB         R10, 127(SP)(R9*1)
-	SUBQ         $0x00000001, R9
-	JG           loop7
-	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
-	VPBROADCASTB pool<>+96(SB), Y1
-	VMOVUPS      Y1, 160(SP)
-	MOVQ         R8, R9
+	TESTQ R8, R8
+	JE    skip7
 
 loop8:
-	MOVBLZX      -1(BX)(R9*1), R10
-	MOVB         R10, 159(SP)(R9*1)
-	SUBQ         $0x00000001, R9
-	JG           loop8
+	MOVQ         $0x00000020, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	VPBROADCASTB pool<>+96(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	MOVQ         R9, R10
+
+loop9:
+	MOVBLZX      -1(AX)(R10*1), R11
+	MOVB         R11, 127(SP)(R10*1)
+	SUBQ         $0x00000001, R10
+	JG           loop9
+	VMOVUPS      128(SP), Y0
+	ADDQ         CX, AX
+	VPBROADCASTB pool<>+96(SB), Y1
+	VMOVUPS      Y1, 160(SP)
+	MOVQ         R9, R10
+
+loop10:
+	MOVBLZX      -1(DX)(R10*1), R11
+	MOVB         R11, 159(SP)(R10*1)
+	SUBQ         $0x00000001, R10
+	JG           loop10
 	VMOVUPS      160(SP), Y1
-	ADDQ         SI, BX
+	ADDQ         BX, DX
 	VPCMPGTB     Y1, Y0, Y0
 	VPBROADCASTB pool<>+104(SB), Y1
 	VXORPS       Y1, Y0, Y0
 	VPABSB       Y0, Y0
 	VMOVUPS      Y0, 192(SP)
 
-loop9:
-	MOVBLZX 191(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
-	SUBQ    $0x00000001, R8
-	JG      loop9
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000020, DI
-	JG      loop6
+loop11:
+	MOVBLZX 191(SP)(R9*1), R10
+	MOVB    R10, -1(SI)(R9*1)
+	SUBQ    $0x00000001, R9
+	JG      loop11
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000020, R8
+	JG      loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip12
+	SFENCE
+
+skip12:
 	VZEROUPPER
 	RET
 
-// func eqI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func eqI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·eqI8AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTB (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTB (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTB (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTB (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
 	JL   skip3
 
 loop4:
-	VMOVUPS  (CX), Y0
-	ADDQ     DX, CX
-	VMOVUPS  (CX), Y1
-	ADDQ     DX, CX
-	VMOVUPS  (BX), Y2
-	ADDQ     SI, BX
-	VMOVUPS  (BX), Y3
-	ADDQ     SI, BX
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
 	VPCMPEQB Y2, Y0, Y0
 	VPCMPEQB Y3, Y1, Y1
 	VPABSB   Y0, Y0
 	VPABSB   Y1, Y1
-	VMOVUPS  Y0, (AX)
-	VMOVUPS  Y1, 32(AX)
-	ADDQ     $0x00000040, AX
-	SUBQ     $0x00000040, DI
-	CMPQ     DI, $0x00000040
-	JGE      loop4
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000020, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	VPBROADCASTB pool<>+96(SB), Y0
-	VMOVUPS      Y0, 128(SP)
-	MOVQ         R8, R9
-
-loop7:
-	MOVBLZX      -1(CX)(R9*1), R10
-	MOVB         R10, 127(SP)(R9*1)
-	SUBQ         $0x00000001, R9
-	JG           loop7
-	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
-	VPBROADCASTB pool<>+96(SB), Y1
-	VMOVUPS      Y1, 160(SP)
-	MOVQ         R8, R9
+	TESTQ R8, R8
+	JE    skip7
 
 loop8:
-	MOVBLZX  -1(BX)(R9*1), R10
-	MOVB     R10, 159(SP)(R9*1)
-	SUBQ     $0x00000001, R9
-	JG       loop8
+	MOVQ         $0x00000020, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	VPBROADCASTB pool<>+96(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	MOVQ         R9, R10
+
+loop9:
+	MOVBLZX      -1(AX)(R10*1), R11
+	MOVB         R11, 127(SP)(R10*1)
+	SUBQ         $0x00000001, R10
+	JG           loop9
+	VMOVUPS      128(SP), Y0
+	ADDQ         CX, AX
+	VPBROADCASTB pool<>+96(SB), Y1
+	VMOVUPS      Y1, 160(SP)
+	MOVQ         R9, R10
+
+loop10:
+	MOVBLZX  -1(DX)(R10*1), R11
+	MOVB     R11, 159(SP)(R10*1)
+	SUBQ     $0x00000001, R10
+	JG       loop10
 	VMOVUPS  160(SP), Y1
-	ADDQ     SI, BX
+	ADDQ     BX, DX
 	VPCMPEQB Y1, Y0, Y0
 	VPABSB   Y0, Y0
 	VMOVUPS  Y0, 192(SP)
 
-loop9:
-	MOVBLZX 191(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
-	SUBQ    $0x00000001, R8
-	JG      loop9
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000020, DI
-	JG      loop6
+loop11:
+	MOVBLZX 191(SP)(R9*1), R10
+	MOVB    R10, -1(SI)(R9*1)
+	SUBQ    $0x00000001, R9
+	JG      loop11
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000020, R8
+	JG      loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip12
+	SFENCE
+
+skip12:
 	VZEROUPPER
 	RET
 
-// func neI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func neI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·neI8AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTB (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTB (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTB (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTB (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPCMPEQB     Y2, Y0, Y0
 	VPCMPEQB     Y3, Y1, Y1
 	VPBROADCASTB pool<>+104(SB), Y2
@@ -3621,659 +4207,771 @@ loop4:
 	VXORPS       Y2, Y1, Y1
 	VPABSB       Y0, Y0
 	VPABSB       Y1, Y1
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000040, DI
-	CMPQ         DI, $0x00000040
-	JGE          loop4
+	TESTQ        $0x00000004, DI
+	JE           skip6
+	VMOVNTPS     Y0, (SI)
+	VMOVNTPS     Y1, 32(SI)
+	ADDQ         $0x00000040, SI
+	JMP          join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000020, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	VPBROADCASTB pool<>+96(SB), Y0
-	VMOVUPS      Y0, 128(SP)
-	MOVQ         R8, R9
-
-loop7:
-	MOVBLZX      -1(CX)(R9*1), R10
-	MOVB         R10, 127(SP)(R9*1)
-	SUBQ         $0x00000001, R9
-	JG           loop7
-	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
-	VPBROADCASTB pool<>+96(SB), Y1
-	VMOVUPS      Y1, 160(SP)
-	MOVQ         R8, R9
+	TESTQ R8, R8
+	JE    skip7
 
 loop8:
-	MOVBLZX      -1(BX)(R9*1), R10
-	MOVB         R10, 159(SP)(R9*1)
-	SUBQ         $0x00000001, R9
-	JG           loop8
+	MOVQ         $0x00000020, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	VPBROADCASTB pool<>+96(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	MOVQ         R9, R10
+
+loop9:
+	MOVBLZX      -1(AX)(R10*1), R11
+	MOVB         R11, 127(SP)(R10*1)
+	SUBQ         $0x00000001, R10
+	JG           loop9
+	VMOVUPS      128(SP), Y0
+	ADDQ         CX, AX
+	VPBROADCASTB pool<>+96(SB), Y1
+	VMOVUPS      Y1, 160(SP)
+	MOVQ         R9, R10
+
+loop10:
+	MOVBLZX      -1(DX)(R10*1), R11
+	MOVB         R11, 159(SP)(R10*1)
+	SUBQ         $0x00000001, R10
+	JG           loop10
 	VMOVUPS      160(SP), Y1
-	ADDQ         SI, BX
+	ADDQ         BX, DX
 	VPCMPEQB     Y1, Y0, Y0
 	VPBROADCASTB pool<>+104(SB), Y1
 	VXORPS       Y1, Y0, Y0
 	VPABSB       Y0, Y0
 	VMOVUPS      Y0, 192(SP)
 
-loop9:
-	MOVBLZX 191(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
-	SUBQ    $0x00000001, R8
-	JG      loop9
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000020, DI
-	JG      loop6
+loop11:
+	MOVBLZX 191(SP)(R9*1), R10
+	MOVB    R10, -1(SI)(R9*1)
+	SUBQ    $0x00000001, R9
+	JG      loop11
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000020, R8
+	JG      loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip12
+	SFENCE
+
+skip12:
 	VZEROUPPER
 	RET
 
-// func clipI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func clipI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·clipI8AVX2(SB), NOSPLIT, $64-48
 	MOVQ         y+16(FP), AX
 	VPBROADCASTB (AX), Y0
 	MOVQ         z+24(FP), AX
 	VPBROADCASTB (AX), Y1
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000040
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000040
 	JL           skip1
 
 loop2:
-	VMOVUPS (CX), Y2
-	VMOVUPS 32(CX), Y3
+	VMOVUPS  (AX), Y2
+	VMOVUPS  32(AX), Y3
+	ADDQ     $0x00000040, AX
+	VPMAXSB  Y2, Y0, Y2
+	VPMAXSB  Y3, Y0, Y3
+	VPMINSB  Y2, Y1, Y2
+	VPMINSB  Y3, Y1, Y3
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Y2, (CX)
+	VMOVNTPS Y3, 32(CX)
+	ADDQ     $0x00000040, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y3, 32(CX)
 	ADDQ    $0x00000040, CX
-	VPMAXSB Y2, Y0, Y2
-	VPMAXSB Y3, Y0, Y3
-	VPMINSB Y2, Y1, Y2
-	VPMINSB Y3, Y1, Y3
-	VMOVUPS Y2, (AX)
-	VMOVUPS Y3, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000040, DX
-	CMPQ    DX, $0x00000040
-	JGE     loop2
+
+join3:
+	SUBQ $0x00000040, BX
+	CMPQ BX, $0x00000040
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000020, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
+loop6:
+	MOVQ         $0x00000020, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
 	VPBROADCASTB pool<>+96(SB), Y2
 	VMOVUPS      Y2, (SP)
-	MOVQ         BX, SI
+	MOVQ         SI, DI
 
-loop5:
-	MOVBLZX -1(CX)(SI*1), DI
-	MOVB    DI, -1(SP)(SI*1)
-	SUBQ    $0x00000001, SI
-	JG      loop5
+loop7:
+	MOVBLZX -1(AX)(DI*1), R8
+	MOVB    R8, -1(SP)(DI*1)
+	SUBQ    $0x00000001, DI
+	JG      loop7
 	VMOVUPS (SP), Y2
-	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, AX
 	VPMAXSB Y2, Y0, Y2
 	VPMINSB Y2, Y1, Y2
 	VMOVUPS Y2, 32(SP)
 
-loop6:
-	MOVBLZX 31(SP)(BX*1), SI
-	MOVB    SI, -1(AX)(BX*1)
-	SUBQ    $0x00000001, BX
+loop8:
+	MOVBLZX 31(SP)(SI*1), DI
+	MOVB    DI, -1(CX)(SI*1)
+	SUBQ    $0x00000001, SI
+	JG      loop8
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x00000020, BX
 	JG      loop6
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000020, DX
-	JG      loop4
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func addI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func addI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·addI16AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTW (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTW (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTW (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTW (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000020
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPADDW  Y2, Y0, Y0
-	VPADDW  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPADDW   Y2, Y0, Y0
+	VPADDW   Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000020, R8
+	CMPQ R8, $0x00000020
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000010, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	VPBROADCASTW pool<>+96(SB), Y0
-	VMOVUPS      Y0, 128(SP)
-	MOVQ         R8, R9
-
-loop7:
-	MOVWLZX      -2(CX)(R9*2), R10
-	MOVW         R10, 126(SP)(R9*2)
-	SUBQ         $0x00000001, R9
-	JG           loop7
-	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
-	VPBROADCASTW pool<>+96(SB), Y1
-	VMOVUPS      Y1, 160(SP)
-	MOVQ         R8, R9
+	TESTQ R8, R8
+	JE    skip7
 
 loop8:
-	MOVWLZX -2(BX)(R9*2), R10
-	MOVW    R10, 158(SP)(R9*2)
-	SUBQ    $0x00000001, R9
-	JG      loop8
+	MOVQ         $0x00000010, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	VPBROADCASTW pool<>+96(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	MOVQ         R9, R10
+
+loop9:
+	MOVWLZX      -2(AX)(R10*2), R11
+	MOVW         R11, 126(SP)(R10*2)
+	SUBQ         $0x00000001, R10
+	JG           loop9
+	VMOVUPS      128(SP), Y0
+	ADDQ         CX, AX
+	VPBROADCASTW pool<>+96(SB), Y1
+	VMOVUPS      Y1, 160(SP)
+	MOVQ         R9, R10
+
+loop10:
+	MOVWLZX -2(DX)(R10*2), R11
+	MOVW    R11, 158(SP)(R10*2)
+	SUBQ    $0x00000001, R10
+	JG      loop10
 	VMOVUPS 160(SP), Y1
-	ADDQ    SI, BX
+	ADDQ    BX, DX
 	VPADDW  Y1, Y0, Y0
 	VMOVUPS Y0, 192(SP)
 
-loop9:
-	MOVWLZX 190(SP)(R8*2), R9
-	MOVW    R9, -2(AX)(R8*2)
-	SUBQ    $0x00000001, R8
-	JG      loop9
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000010, DI
-	JG      loop6
+loop11:
+	MOVWLZX 190(SP)(R9*2), R10
+	MOVW    R10, -2(SI)(R9*2)
+	SUBQ    $0x00000001, R9
+	JG      loop11
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000010, R8
+	JG      loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip12
+	SFENCE
+
+skip12:
 	VZEROUPPER
 	RET
 
-// func subI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func subI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·subI16AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTW (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTW (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTW (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTW (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000020
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPSUBW  Y2, Y0, Y0
-	VPSUBW  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPSUBW   Y2, Y0, Y0
+	VPSUBW   Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000020, R8
+	CMPQ R8, $0x00000020
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000010, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	VPBROADCASTW pool<>+96(SB), Y0
-	VMOVUPS      Y0, 128(SP)
-	MOVQ         R8, R9
-
-loop7:
-	MOVWLZX      -2(CX)(R9*2), R10
-	MOVW         R10, 126(SP)(R9*2)
-	SUBQ         $0x00000001, R9
-	JG           loop7
-	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
-	VPBROADCASTW pool<>+96(SB), Y1
-	VMOVUPS      Y1, 160(SP)
-	MOVQ         R8, R9
+	TESTQ R8, R8
+	JE    skip7
 
 loop8:
-	MOVWLZX -2(BX)(R9*2), R10
-	MOVW    R10, 158(SP)(R9*2)
-	SUBQ    $0x00000001, R9
-	JG      loop8
+	MOVQ         $0x00000010, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	VPBROADCASTW pool<>+96(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	MOVQ         R9, R10
+
+loop9:
+	MOVWLZX      -2(AX)(R10*2), R11
+	MOVW         R11, 126(SP)(R10*2)
+	SUBQ         $0x00000001, R10
+	JG           loop9
+	VMOVUPS      128(SP), Y0
+	ADDQ         CX, AX
+	VPBROADCASTW pool<>+96(SB), Y1
+	VMOVUPS      Y1, 160(SP)
+	MOVQ         R9, R10
+
+loop10:
+	MOVWLZX -2(DX)(R10*2), R11
+	MOVW    R11, 158(SP)(R10*2)
+	SUBQ    $0x00000001, R10
+	JG      loop10
 	VMOVUPS 160(SP), Y1
-	ADDQ    SI, BX
+	ADDQ    BX, DX
 	VPSUBW  Y1, Y0, Y0
 	VMOVUPS Y0, 192(SP)
 
-loop9:
-	MOVWLZX 190(SP)(R8*2), R9
-	MOVW    R9, -2(AX)(R8*2)
-	SUBQ    $0x00000001, R8
-	JG      loop9
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000010, DI
-	JG      loop6
+loop11:
+	MOVWLZX 190(SP)(R9*2), R10
+	MOVW    R10, -2(SI)(R9*2)
+	SUBQ    $0x00000001, R9
+	JG      loop11
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000010, R8
+	JG      loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip12
+	SFENCE
+
+skip12:
 	VZEROUPPER
 	RET
 
-// func mulI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func mulI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·mulI16AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTW (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTW (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTW (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTW (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000020
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPMULLW Y2, Y0, Y0
-	VPMULLW Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPMULLW  Y2, Y0, Y0
+	VPMULLW  Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000020, R8
+	CMPQ R8, $0x00000020
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000010, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	VPBROADCASTW pool<>+96(SB), Y0
-	VMOVUPS      Y0, 128(SP)
-	MOVQ         R8, R9
-
-loop7:
-	MOVWLZX      -2(CX)(R9*2), R10
-	MOVW         R10, 126(SP)(R9*2)
-	SUBQ         $0x00000001, R9
-	JG           loop7
-	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
-	VPBROADCASTW pool<>+96(SB), Y1
-	VMOVUPS      Y1, 160(SP)
-	MOVQ         R8, R9
+	TESTQ R8, R8
+	JE    skip7
 
 loop8:
-	MOVWLZX -2(BX)(R9*2), R10
-	MOVW    R10, 158(SP)(R9*2)
-	SUBQ    $0x00000001, R9
-	JG      loop8
+	MOVQ         $0x00000010, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	VPBROADCASTW pool<>+96(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	MOVQ         R9, R10
+
+loop9:
+	MOVWLZX      -2(AX)(R10*2), R11
+	MOVW         R11, 126(SP)(R10*2)
+	SUBQ         $0x00000001, R10
+	JG           loop9
+	VMOVUPS      128(SP), Y0
+	ADDQ         CX, AX
+	VPBROADCASTW pool<>+96(SB), Y1
+	VMOVUPS      Y1, 160(SP)
+	MOVQ         R9, R10
+
+loop10:
+	MOVWLZX -2(DX)(R10*2), R11
+	MOVW    R11, 158(SP)(R10*2)
+	SUBQ    $0x00000001, R10
+	JG      loop10
 	VMOVUPS 160(SP), Y1
-	ADDQ    SI, BX
+	ADDQ    BX, DX
 	VPMULLW Y1, Y0, Y0
 	VMOVUPS Y0, 192(SP)
 
-loop9:
-	MOVWLZX 190(SP)(R8*2), R9
-	MOVW    R9, -2(AX)(R8*2)
-	SUBQ    $0x00000001, R8
-	JG      loop9
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000010, DI
-	JG      loop6
+loop11:
+	MOVWLZX 190(SP)(R9*2), R10
+	MOVW    R10, -2(SI)(R9*2)
+	SUBQ    $0x00000001, R9
+	JG      loop11
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000010, R8
+	JG      loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip12
+	SFENCE
+
+skip12:
 	VZEROUPPER
 	RET
 
-// func minI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func minI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·minI16AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTW (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTW (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTW (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTW (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000020
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPMINSW Y2, Y0, Y0
-	VPMINSW Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPMINSW  Y2, Y0, Y0
+	VPMINSW  Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000020, R8
+	CMPQ R8, $0x00000020
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000010, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	VPBROADCASTW pool<>+96(SB), Y0
-	VMOVUPS      Y0, 128(SP)
-	MOVQ         R8, R9
-
-loop7:
-	MOVWLZX      -2(CX)(R9*2), R10
-	MOVW         R10, 126(SP)(R9*2)
-	SUBQ         $0x00000001, R9
-	JG           loop7
-	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
-	VPBROADCASTW pool<>+96(SB), Y1
-	VMOVUPS      Y1, 160(SP)
-	MOVQ         R8, R9
+	TESTQ R8, R8
+	JE    skip7
 
 loop8:
-	MOVWLZX -2(BX)(R9*2), R10
-	MOVW    R10, 158(SP)(R9*2)
-	SUBQ    $0x00000001, R9
-	JG      loop8
+	MOVQ         $0x00000010, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	VPBROADCASTW pool<>+96(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	MOVQ         R9, R10
+
+loop9:
+	MOVWLZX      -2(AX)(R10*2), R11
+	MOVW         R11, 126(SP)(R10*2)
+	SUBQ         $0x00000001, R10
+	JG           loop9
+	VMOVUPS      128(SP), Y0
+	ADDQ         CX, AX
+	VPBROADCASTW pool<>+96(SB), Y1
+	VMOVUPS      Y1, 160(SP)
+	MOVQ         R9, R10
+
+loop10:
+	MOVWLZX -2(DX)(R10*2), R11
+	MOVW    R11, 158(SP)(R10*2)
+	SUBQ    $0x00000001, R10
+	JG      loop10
 	VMOVUPS 160(SP), Y1
-	ADDQ    SI, BX
+	ADDQ    BX, DX
 	VPMINSW Y1, Y0, Y0
 	VMOVUPS Y0, 192(SP)
 
-loop9:
-	MOVWLZX 190(SP)(R8*2), R9
-	MOVW    R9, -2(AX)(R8*2)
-	SUBQ    $0x00000001, R8
-	JG      loop9
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000010, DI
-	JG      loop6
+loop11:
+	MOVWLZX 190(SP)(R9*2), R10
+	MOVW    R10, -2(SI)(R9*2)
+	SUBQ    $0x00000001, R9
+	JG      loop11
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000010, R8
+	JG      loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip12
+	SFENCE
+
+skip12:
 	VZEROUPPER
 	RET
 
-// func maxI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func maxI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·maxI16AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTW (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTW (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTW (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTW (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000020
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPMAXSW Y2, Y0, Y0
-	VPMAXSW Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPMAXSW  Y2, Y0, Y0
+	VPMAXSW  Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000020, R8
+	CMPQ R8, $0x00000020
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000010, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	VPBROADCASTW pool<>+96(SB), Y0
-	VMOVUPS      Y0, 128(SP)
-	MOVQ         R8, R9
-
-loop7:
-	MOVWLZX      -2(CX)(R9*2), R10
-	MOVW         R10, 126(SP)(R9*2)
-	SUBQ         $0x00000001, R9
-	JG           loop7
-	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
-	VPBROADCASTW pool<>+96(SB), Y1
-	VMOVUPS      Y1, 160(SP)
-	MOVQ         R8, R9
+	TESTQ R8, R8
+	JE    skip7
 
 loop8:
-	MOVWLZX -2(BX)(R9*2), R10
-	MOVW    R10, 158(SP)(R9*2)
-	SUBQ    $0x00000001, R9
-	JG      loop8
+	MOVQ         $0x00000010, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	VPBROADCASTW pool<>+96(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	MOVQ         R9, R10
+
+loop9:
+	MOVWLZX      -2(AX)(R10*2), R11
+	MOVW         R11, 126(SP)(R10*2)
+	SUBQ         $0x00000001, R10
+	JG           loop9
+	VMOVUPS      128(SP), Y0
+	ADDQ         CX, AX
+	VPBROADCASTW pool<>+96(SB), Y1
+	VMOVUPS      Y1, 160(SP)
+	MOVQ         R9, R10
+
+loop10:
+	MOVWLZX -2(DX)(R10*2), R11
+	MOVW    R11, 158(SP)(R10*2)
+	SUBQ    $0x00000001, R10
+	JG      loop10
 	VMOVUPS 160(SP), Y1
-	ADDQ    SI, BX
+	ADDQ    BX, DX
 	VPMAXSW Y1, Y0, Y0
 	VMOVUPS Y0, 192(SP)
 
-loop9:
-	MOVWLZX 190(SP)(R8*2), R9
-	MOVW    R9, -2(AX)(R8*2)
-	SUBQ    $0x00000001, R8
-	JG      loop9
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000010, DI
-	JG      loop6
+loop11:
+	MOVWLZX 190(SP)(R9*2), R10
+	MOVW    R10, -2(SI)(R9*2)
+	SUBQ    $0x00000001, R9
+	JG      loop11
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000010, R8
+	JG      loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip12
+	SFENCE
+
+skip12:
 	VZEROUPPER
 	RET
 
-// func ltI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func ltI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·ltI16AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTW (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTW (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTW (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTW (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000020
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPCMPGTW     Y0, Y2, Y0
 	VPCMPGTW     Y1, Y3, Y1
 	VEXTRACTI128 $0x01, Y0, X2
@@ -4282,9 +4980,9 @@ loop4:
 	VPACKSSWB    X0, X1, X0
 	VPABSB       X2, X1
 	VPABSB       X0, X0
-	VMOVUPS      X1, (AX)
-	VMOVUPS      X0, 16(AX)
-	ADDQ         $0x00000020, AX
+	VMOVUPS      X1, (SI)
+	VMOVUPS      X0, 16(SI)
+	ADDQ         $0x00000020, SI
 	SUBQ         $0x00000020, DI
 	CMPQ         DI, $0x00000020
 	JGE          loop4
@@ -4302,23 +5000,23 @@ loop6:
 	MOVQ         R8, R9
 
 loop7:
-	MOVWLZX      -2(CX)(R9*2), R10
+	MOVWLZX      -2(AX)(R9*2), R10
 	MOVW         R10, 126(SP)(R9*2)
 	SUBQ         $0x00000001, R9
 	JG           loop7
 	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
+	ADDQ         CX, AX
 	VPBROADCASTW pool<>+96(SB), Y1
 	VMOVUPS      Y1, 160(SP)
 	MOVQ         R8, R9
 
 loop8:
-	MOVWLZX      -2(BX)(R9*2), R10
+	MOVWLZX      -2(DX)(R9*2), R10
 	MOVW         R10, 158(SP)(R9*2)
 	SUBQ         $0x00000001, R9
 	JG           loop8
 	VMOVUPS      160(SP), Y1
-	ADDQ         SI, BX
+	ADDQ         BX, DX
 	VPCMPGTW     Y0, Y1, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPACKSSWB    X1, X0, X1
@@ -4327,10 +5025,10 @@ loop8:
 
 loop9:
 	MOVBLZX 191(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop9
-	ADDQ    $0x00000010, AX
+	ADDQ    $0x00000010, SI
 	SUBQ    $0x00000010, DI
 	JG      loop6
 
@@ -4338,49 +5036,50 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func leI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·leI16AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTW (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTW (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTW (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTW (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000020
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPCMPGTW     Y2, Y0, Y0
 	VPCMPGTW     Y3, Y1, Y1
 	VPBROADCASTW pool<>+104(SB), Y2
@@ -4392,9 +5091,9 @@ loop4:
 	VPACKSSWB    X0, X1, X0
 	VPABSB       X2, X1
 	VPABSB       X0, X0
-	VMOVUPS      X1, (AX)
-	VMOVUPS      X0, 16(AX)
-	ADDQ         $0x00000020, AX
+	VMOVUPS      X1, (SI)
+	VMOVUPS      X0, 16(SI)
+	ADDQ         $0x00000020, SI
 	SUBQ         $0x00000020, DI
 	CMPQ         DI, $0x00000020
 	JGE          loop4
@@ -4412,23 +5111,23 @@ loop6:
 	MOVQ         R8, R9
 
 loop7:
-	MOVWLZX      -2(CX)(R9*2), R10
+	MOVWLZX      -2(AX)(R9*2), R10
 	MOVW         R10, 126(SP)(R9*2)
 	SUBQ         $0x00000001, R9
 	JG           loop7
 	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
+	ADDQ         CX, AX
 	VPBROADCASTW pool<>+96(SB), Y1
 	VMOVUPS      Y1, 160(SP)
 	MOVQ         R8, R9
 
 loop8:
-	MOVWLZX      -2(BX)(R9*2), R10
+	MOVWLZX      -2(DX)(R9*2), R10
 	MOVW         R10, 158(SP)(R9*2)
 	SUBQ         $0x00000001, R9
 	JG           loop8
 	VMOVUPS      160(SP), Y1
-	ADDQ         SI, BX
+	ADDQ         BX, DX
 	VPCMPGTW     Y1, Y0, Y0
 	VPBROADCASTW pool<>+104(SB), Y1
 	VXORPS       Y1, Y0, Y0
@@ -4439,10 +5138,10 @@ loop8:
 
 loop9:
 	MOVBLZX 191(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop9
-	ADDQ    $0x00000010, AX
+	ADDQ    $0x00000010, SI
 	SUBQ    $0x00000010, DI
 	JG      loop6
 
@@ -4450,49 +5149,50 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func eqI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func eqI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·eqI16AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTW (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTW (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTW (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTW (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000020
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPCMPEQW     Y2, Y0, Y0
 	VPCMPEQW     Y3, Y1, Y1
 	VEXTRACTI128 $0x01, Y0, X2
@@ -4501,9 +5201,9 @@ loop4:
 	VPACKSSWB    X0, X1, X0
 	VPABSB       X2, X1
 	VPABSB       X0, X0
-	VMOVUPS      X1, (AX)
-	VMOVUPS      X0, 16(AX)
-	ADDQ         $0x00000020, AX
+	VMOVUPS      X1, (SI)
+	VMOVUPS      X0, 16(SI)
+	ADDQ         $0x00000020, SI
 	SUBQ         $0x00000020, DI
 	CMPQ         DI, $0x00000020
 	JGE          loop4
@@ -4521,23 +5221,23 @@ loop6:
 	MOVQ         R8, R9
 
 loop7:
-	MOVWLZX      -2(CX)(R9*2), R10
+	MOVWLZX      -2(AX)(R9*2), R10
 	MOVW         R10, 126(SP)(R9*2)
 	SUBQ         $0x00000001, R9
 	JG           loop7
 	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
+	ADDQ         CX, AX
 	VPBROADCASTW pool<>+96(SB), Y1
 	VMOVUPS      Y1, 160(SP)
 	MOVQ         R8, R9
 
 loop8:
-	MOVWLZX      -2(BX)(R9*2), R10
+	MOVWLZX      -2(DX)(R9*2), R10
 	MOVW         R10, 158(SP)(R9*2)
 	SUBQ         $0x00000001, R9
 	JG           loop8
 	VMOVUPS      160(SP), Y1
-	ADDQ         SI, BX
+	ADDQ         BX, DX
 	VPCMPEQW     Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPACKSSWB    X1, X0, X1
@@ -4546,10 +5246,10 @@ loop8:
 
 loop9:
 	MOVBLZX 191(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop9
-	ADDQ    $0x00000010, AX
+	ADDQ    $0x00000010, SI
 	SUBQ    $0x00000010, DI
 	JG      loop6
 
@@ -4557,49 +5257,50 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func neI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func neI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·neI16AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTW (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTW (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTW (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTW (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000020
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPCMPEQW     Y2, Y0, Y0
 	VPCMPEQW     Y3, Y1, Y1
 	VPBROADCASTW pool<>+104(SB), Y2
@@ -4611,9 +5312,9 @@ loop4:
 	VPACKSSWB    X0, X1, X0
 	VPABSB       X2, X1
 	VPABSB       X0, X0
-	VMOVUPS      X1, (AX)
-	VMOVUPS      X0, 16(AX)
-	ADDQ         $0x00000020, AX
+	VMOVUPS      X1, (SI)
+	VMOVUPS      X0, 16(SI)
+	ADDQ         $0x00000020, SI
 	SUBQ         $0x00000020, DI
 	CMPQ         DI, $0x00000020
 	JGE          loop4
@@ -4631,23 +5332,23 @@ loop6:
 	MOVQ         R8, R9
 
 loop7:
-	MOVWLZX      -2(CX)(R9*2), R10
+	MOVWLZX      -2(AX)(R9*2), R10
 	MOVW         R10, 126(SP)(R9*2)
 	SUBQ         $0x00000001, R9
 	JG           loop7
 	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
+	ADDQ         CX, AX
 	VPBROADCASTW pool<>+96(SB), Y1
 	VMOVUPS      Y1, 160(SP)
 	MOVQ         R8, R9
 
 loop8:
-	MOVWLZX      -2(BX)(R9*2), R10
+	MOVWLZX      -2(DX)(R9*2), R10
 	MOVW         R10, 158(SP)(R9*2)
 	SUBQ         $0x00000001, R9
 	JG           loop8
 	VMOVUPS      160(SP), Y1
-	ADDQ         SI, BX
+	ADDQ         BX, DX
 	VPCMPEQW     Y1, Y0, Y0
 	VPBROADCASTW pool<>+104(SB), Y1
 	VXORPS       Y1, Y0, Y0
@@ -4658,10 +5359,10 @@ loop8:
 
 loop9:
 	MOVBLZX 191(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop9
-	ADDQ    $0x00000010, AX
+	ADDQ    $0x00000010, SI
 	SUBQ    $0x00000010, DI
 	JG      loop6
 
@@ -4669,543 +5370,640 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func clipI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func clipI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·clipI16AVX2(SB), NOSPLIT, $64-48
 	MOVQ         y+16(FP), AX
 	VPBROADCASTW (AX), Y0
 	MOVQ         z+24(FP), AX
 	VPBROADCASTW (AX), Y1
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000020
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000020
 	JL           skip1
 
 loop2:
-	VMOVUPS (CX), Y2
-	VMOVUPS 32(CX), Y3
+	VMOVUPS  (AX), Y2
+	VMOVUPS  32(AX), Y3
+	ADDQ     $0x00000040, AX
+	VPMAXSW  Y2, Y0, Y2
+	VPMAXSW  Y3, Y0, Y3
+	VPMINSW  Y2, Y1, Y2
+	VPMINSW  Y3, Y1, Y3
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Y2, (CX)
+	VMOVNTPS Y3, 32(CX)
+	ADDQ     $0x00000040, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y3, 32(CX)
 	ADDQ    $0x00000040, CX
-	VPMAXSW Y2, Y0, Y2
-	VPMAXSW Y3, Y0, Y3
-	VPMINSW Y2, Y1, Y2
-	VPMINSW Y3, Y1, Y3
-	VMOVUPS Y2, (AX)
-	VMOVUPS Y3, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000020, DX
-	CMPQ    DX, $0x00000020
-	JGE     loop2
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000010, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
+loop6:
+	MOVQ         $0x00000010, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
 	VPBROADCASTW pool<>+96(SB), Y2
 	VMOVUPS      Y2, (SP)
-	MOVQ         BX, SI
+	MOVQ         SI, DI
 
-loop5:
-	MOVWLZX -2(CX)(SI*2), DI
-	MOVW    DI, -2(SP)(SI*2)
-	SUBQ    $0x00000001, SI
-	JG      loop5
+loop7:
+	MOVWLZX -2(AX)(DI*2), R8
+	MOVW    R8, -2(SP)(DI*2)
+	SUBQ    $0x00000001, DI
+	JG      loop7
 	VMOVUPS (SP), Y2
-	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, AX
 	VPMAXSW Y2, Y0, Y2
 	VPMINSW Y2, Y1, Y2
 	VMOVUPS Y2, 32(SP)
 
-loop6:
-	MOVWLZX 30(SP)(BX*2), SI
-	MOVW    SI, -2(AX)(BX*2)
-	SUBQ    $0x00000001, BX
+loop8:
+	MOVWLZX 30(SP)(SI*2), DI
+	MOVW    DI, -2(CX)(SI*2)
+	SUBQ    $0x00000001, SI
+	JG      loop8
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x00000010, BX
 	JG      loop6
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000010, DX
-	JG      loop4
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func addI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func addI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·addI32AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPADDD  Y2, Y0, Y0
-	VPADDD  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPADDD   Y2, Y0, Y0
+	VPADDD   Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000008, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*4), Y1
-	VMASKMOVPS (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPS (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000008, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*4), Y1
+	VMASKMOVPS (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPS (DX), Y1, Y2
+	ADDQ       BX, DX
 	VPADDD     Y2, Y0, Y0
-	CMPQ       R8, $0x00000008
-	JE         skip8
-	VMASKMOVPS Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000008
+	JE         skip10
+	VMASKMOVPS Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000008, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func subI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func subI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·subI32AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPSUBD  Y2, Y0, Y0
-	VPSUBD  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPSUBD   Y2, Y0, Y0
+	VPSUBD   Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000008, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*4), Y1
-	VMASKMOVPS (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPS (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000008, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*4), Y1
+	VMASKMOVPS (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPS (DX), Y1, Y2
+	ADDQ       BX, DX
 	VPSUBD     Y2, Y0, Y0
-	CMPQ       R8, $0x00000008
-	JE         skip8
-	VMASKMOVPS Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000008
+	JE         skip10
+	VMASKMOVPS Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000008, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func mulI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func mulI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·mulI32AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPMULLD Y2, Y0, Y0
-	VPMULLD Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPMULLD  Y2, Y0, Y0
+	VPMULLD  Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000008, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*4), Y1
-	VMASKMOVPS (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPS (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000008, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*4), Y1
+	VMASKMOVPS (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPS (DX), Y1, Y2
+	ADDQ       BX, DX
 	VPMULLD    Y2, Y0, Y0
-	CMPQ       R8, $0x00000008
-	JE         skip8
-	VMASKMOVPS Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000008
+	JE         skip10
+	VMASKMOVPS Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000008, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func minI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func minI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·minI32AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPMINSD Y2, Y0, Y0
-	VPMINSD Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPMINSD  Y2, Y0, Y0
+	VPMINSD  Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000008, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*4), Y1
-	VMASKMOVPS (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPS (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000008, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*4), Y1
+	VMASKMOVPS (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPS (DX), Y1, Y2
+	ADDQ       BX, DX
 	VPMINSD    Y2, Y0, Y0
-	CMPQ       R8, $0x00000008
-	JE         skip8
-	VMASKMOVPS Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000008
+	JE         skip10
+	VMASKMOVPS Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000008, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func maxI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func maxI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·maxI32AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPMAXSD Y2, Y0, Y0
-	VPMAXSD Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPMAXSD  Y2, Y0, Y0
+	VPMAXSD  Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000008, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*4), Y1
-	VMASKMOVPS (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPS (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000008, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*4), Y1
+	VMASKMOVPS (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPS (DX), Y1, Y2
+	ADDQ       BX, DX
 	VPMAXSD    Y2, Y0, Y0
-	CMPQ       R8, $0x00000008
-	JE         skip8
-	VMASKMOVPS Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000008
+	JE         skip10
+	VMASKMOVPS Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000008, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func ltI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func ltI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·ltI32AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPCMPGTD     Y0, Y2, Y0
 	VPCMPGTD     Y1, Y3, Y1
 	VEXTRACTI128 $0x01, Y0, X2
@@ -5216,9 +6014,9 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
-	VMOVQ        X1, (AX)
-	VMOVQ        X0, 8(AX)
-	ADDQ         $0x00000010, AX
+	VMOVQ        X1, (SI)
+	VMOVQ        X0, 8(SI)
+	ADDQ         $0x00000010, SI
 	SUBQ         $0x00000010, DI
 	CMPQ         DI, $0x00000010
 	JGE          loop4
@@ -5235,10 +6033,10 @@ loop6:
 	LEAQ         pool<>+32(SB), R9
 	NEGQ         R10
 	VMOVUPS      (R9)(R10*4), Y1
-	VMASKMOVPS   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPS   (BX), Y1, Y1
-	ADDQ         SI, BX
+	VMASKMOVPS   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPS   (DX), Y1, Y1
+	ADDQ         BX, DX
 	VPCMPGTD     Y0, Y1, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPACKSSWB    X1, X0, X1
@@ -5248,10 +6046,10 @@ loop6:
 
 loop7:
 	MOVBLZX 127(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop7
-	ADDQ    $0x00000008, AX
+	ADDQ    $0x00000008, SI
 	SUBQ    $0x00000008, DI
 	JG      loop6
 
@@ -5259,49 +6057,50 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func leI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·leI32AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPCMPGTD     Y2, Y0, Y0
 	VPCMPGTD     Y3, Y1, Y1
 	VPBROADCASTD pool<>+104(SB), Y2
@@ -5315,9 +6114,9 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
-	VMOVQ        X1, (AX)
-	VMOVQ        X0, 8(AX)
-	ADDQ         $0x00000010, AX
+	VMOVQ        X1, (SI)
+	VMOVQ        X0, 8(SI)
+	ADDQ         $0x00000010, SI
 	SUBQ         $0x00000010, DI
 	CMPQ         DI, $0x00000010
 	JGE          loop4
@@ -5334,10 +6133,10 @@ loop6:
 	LEAQ         pool<>+32(SB), R9
 	NEGQ         R10
 	VMOVUPS      (R9)(R10*4), Y1
-	VMASKMOVPS   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPS   (BX), Y1, Y1
-	ADDQ         SI, BX
+	VMASKMOVPS   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPS   (DX), Y1, Y1
+	ADDQ         BX, DX
 	VPCMPGTD     Y1, Y0, Y0
 	VPBROADCASTD pool<>+104(SB), Y1
 	VXORPS       Y1, Y0, Y0
@@ -5349,10 +6148,10 @@ loop6:
 
 loop7:
 	MOVBLZX 127(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop7
-	ADDQ    $0x00000008, AX
+	ADDQ    $0x00000008, SI
 	SUBQ    $0x00000008, DI
 	JG      loop6
 
@@ -5360,49 +6159,50 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func eqI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func eqI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·eqI32AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPCMPEQD     Y2, Y0, Y0
 	VPCMPEQD     Y3, Y1, Y1
 	VEXTRACTI128 $0x01, Y0, X2
@@ -5413,9 +6213,9 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
-	VMOVQ        X1, (AX)
-	VMOVQ        X0, 8(AX)
-	ADDQ         $0x00000010, AX
+	VMOVQ        X1, (SI)
+	VMOVQ        X0, 8(SI)
+	ADDQ         $0x00000010, SI
 	SUBQ         $0x00000010, DI
 	CMPQ         DI, $0x00000010
 	JGE          loop4
@@ -5432,10 +6232,10 @@ loop6:
 	LEAQ         pool<>+32(SB), R9
 	NEGQ         R10
 	VMOVUPS      (R9)(R10*4), Y1
-	VMASKMOVPS   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPS   (BX), Y1, Y1
-	ADDQ         SI, BX
+	VMASKMOVPS   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPS   (DX), Y1, Y1
+	ADDQ         BX, DX
 	VPCMPEQD     Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPACKSSWB    X1, X0, X1
@@ -5445,10 +6245,10 @@ loop6:
 
 loop7:
 	MOVBLZX 127(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop7
-	ADDQ    $0x00000008, AX
+	ADDQ    $0x00000008, SI
 	SUBQ    $0x00000008, DI
 	JG      loop6
 
@@ -5456,49 +6256,50 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func neI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func neI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·neI32AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPCMPEQD     Y2, Y0, Y0
 	VPCMPEQD     Y3, Y1, Y1
 	VPBROADCASTD pool<>+104(SB), Y2
@@ -5512,9 +6313,9 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
-	VMOVQ        X1, (AX)
-	VMOVQ        X0, 8(AX)
-	ADDQ         $0x00000010, AX
+	VMOVQ        X1, (SI)
+	VMOVQ        X0, 8(SI)
+	ADDQ         $0x00000010, SI
 	SUBQ         $0x00000010, DI
 	CMPQ         DI, $0x00000010
 	JGE          loop4
@@ -5531,10 +6332,10 @@ loop6:
 	LEAQ         pool<>+32(SB), R9
 	NEGQ         R10
 	VMOVUPS      (R9)(R10*4), Y1
-	VMASKMOVPS   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPS   (BX), Y1, Y1
-	ADDQ         SI, BX
+	VMASKMOVPS   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPS   (DX), Y1, Y1
+	ADDQ         BX, DX
 	VPCMPEQD     Y1, Y0, Y0
 	VPBROADCASTD pool<>+104(SB), Y1
 	VXORPS       Y1, Y0, Y0
@@ -5546,10 +6347,10 @@ loop6:
 
 loop7:
 	MOVBLZX 127(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop7
-	ADDQ    $0x00000008, AX
+	ADDQ    $0x00000008, SI
 	SUBQ    $0x00000008, DI
 	JG      loop6
 
@@ -5557,460 +6358,541 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func clipI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func clipI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·clipI32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         y+16(FP), AX
 	VPBROADCASTD (AX), Y0
 	MOVQ         z+24(FP), AX
 	VPBROADCASTD (AX), Y1
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000010
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000010
 	JL           skip1
 
 loop2:
-	VMOVUPS (CX), Y2
-	VMOVUPS 32(CX), Y3
+	VMOVUPS  (AX), Y2
+	VMOVUPS  32(AX), Y3
+	ADDQ     $0x00000040, AX
+	VPMAXSD  Y2, Y0, Y2
+	VPMAXSD  Y3, Y0, Y3
+	VPMINSD  Y2, Y1, Y2
+	VPMINSD  Y3, Y1, Y3
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Y2, (CX)
+	VMOVNTPS Y3, 32(CX)
+	ADDQ     $0x00000040, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y3, 32(CX)
 	ADDQ    $0x00000040, CX
-	VPMAXSD Y2, Y0, Y2
-	VPMAXSD Y3, Y0, Y3
-	VPMINSD Y2, Y1, Y2
-	VPMINSD Y3, Y1, Y3
-	VMOVUPS Y2, (AX)
-	VMOVUPS Y3, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000010, DX
-	CMPQ    DX, $0x00000010
-	JGE     loop2
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ       $0x00000008, BX
-	CMPQ       DX, BX
-	CMOVQLT    DX, BX
-	MOVQ       BX, DI
-	LEAQ       pool<>+32(SB), SI
-	NEGQ       DI
-	VMOVUPS    (SI)(DI*4), Y3
-	VMASKMOVPS (CX), Y3, Y2
-	ADDQ       $0x00000020, CX
+loop6:
+	MOVQ       $0x00000008, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       SI, R8
+	LEAQ       pool<>+32(SB), DI
+	NEGQ       R8
+	VMOVUPS    (DI)(R8*4), Y3
+	VMASKMOVPS (AX), Y3, Y2
+	ADDQ       $0x00000020, AX
 	VPMAXSD    Y2, Y0, Y2
 	VPMINSD    Y2, Y1, Y2
-	CMPQ       BX, $0x00000008
-	JE         skip6
-	VMASKMOVPS Y2, Y3, (AX)
-	JMP        join5
+	CMPQ       SI, $0x00000008
+	JE         skip8
+	VMASKMOVPS Y2, Y3, (CX)
+	JMP        join7
+
+skip8:
+	VMOVUPS Y2, (CX)
+
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000008, BX
+	JG   loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func addI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·addI64AVX2(SB), NOSPLIT, $128-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTQ (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTQ (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000008
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPADDQ   Y2, Y0, Y0
+	VPADDQ   Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
 
 skip6:
-	VMOVUPS Y2, (AX)
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
 
 join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DX
-	JG   loop4
+	SUBQ $0x00000008, R8
+	CMPQ R8, $0x00000008
+	JGE  loop4
 
 skip3:
-	VZEROUPPER
-	RET
+	TESTQ R8, R8
+	JE    skip7
 
-// func addI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·addI64AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTQ (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTQ (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000008
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPADDQ  Y2, Y0, Y0
-	VPADDQ  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000008, DI
-	CMPQ    DI, $0x00000008
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ       $0x00000004, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*8), Y1
-	VMASKMOVPD (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPD (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000004, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*8), Y1
+	VMASKMOVPD (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPD (DX), Y1, Y2
+	ADDQ       BX, DX
 	VPADDQ     Y2, Y0, Y0
-	CMPQ       R8, $0x00000004
-	JE         skip8
-	VMASKMOVPD Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000004
+	JE         skip10
+	VMASKMOVPD Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000004, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func subI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func subI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·subI64AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTQ (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTQ (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTQ (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTQ (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000008
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPSUBQ  Y2, Y0, Y0
-	VPSUBQ  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000008, DI
-	CMPQ    DI, $0x00000008
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPSUBQ   Y2, Y0, Y0
+	VPSUBQ   Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000008, R8
+	CMPQ R8, $0x00000008
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000004, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*8), Y1
-	VMASKMOVPD (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPD (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000004, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*8), Y1
+	VMASKMOVPD (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPD (DX), Y1, Y2
+	ADDQ       BX, DX
 	VPSUBQ     Y2, Y0, Y0
-	CMPQ       R8, $0x00000004
-	JE         skip8
-	VMASKMOVPD Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000004
+	JE         skip10
+	VMASKMOVPD Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000004, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func minI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func minI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·minI64AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTQ (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTQ (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTQ (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTQ (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000008
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS   (CX), Y0
-	ADDQ      DX, CX
-	VMOVUPS   (CX), Y1
-	ADDQ      DX, CX
-	VMOVUPS   (BX), Y2
-	ADDQ      SI, BX
-	VMOVUPS   (BX), Y3
-	ADDQ      SI, BX
+	VMOVUPS   (AX), Y0
+	ADDQ      CX, AX
+	VMOVUPS   (AX), Y1
+	ADDQ      CX, AX
+	VMOVUPS   (DX), Y2
+	ADDQ      BX, DX
+	VMOVUPS   (DX), Y3
+	ADDQ      BX, DX
 	VPCMPGTQ  Y0, Y2, Y4
 	VPCMPGTQ  Y1, Y3, Y5
 	VPBLENDVB Y4, Y0, Y2, Y0
 	VPBLENDVB Y5, Y1, Y3, Y1
-	VMOVUPS   Y0, (AX)
-	VMOVUPS   Y1, 32(AX)
-	ADDQ      $0x00000040, AX
-	SUBQ      $0x00000008, DI
-	CMPQ      DI, $0x00000008
-	JGE       loop4
+	TESTQ     $0x00000004, DI
+	JE        skip6
+	VMOVNTPS  Y0, (SI)
+	VMOVNTPS  Y1, 32(SI)
+	ADDQ      $0x00000040, SI
+	JMP       join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000008, R8
+	CMPQ R8, $0x00000008
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000004, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*8), Y1
-	VMASKMOVPD (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPD (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000004, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*8), Y1
+	VMASKMOVPD (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPD (DX), Y1, Y2
+	ADDQ       BX, DX
 	VPCMPGTQ   Y0, Y2, Y3
 	VPBLENDVB  Y3, Y0, Y2, Y0
-	CMPQ       R8, $0x00000004
-	JE         skip8
-	VMASKMOVPD Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000004
+	JE         skip10
+	VMASKMOVPD Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000004, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func maxI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func maxI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·maxI64AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTQ (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTQ (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTQ (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTQ (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000008
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS   (CX), Y0
-	ADDQ      DX, CX
-	VMOVUPS   (CX), Y1
-	ADDQ      DX, CX
-	VMOVUPS   (BX), Y2
-	ADDQ      SI, BX
-	VMOVUPS   (BX), Y3
-	ADDQ      SI, BX
+	VMOVUPS   (AX), Y0
+	ADDQ      CX, AX
+	VMOVUPS   (AX), Y1
+	ADDQ      CX, AX
+	VMOVUPS   (DX), Y2
+	ADDQ      BX, DX
+	VMOVUPS   (DX), Y3
+	ADDQ      BX, DX
 	VPCMPGTQ  Y2, Y0, Y4
 	VPCMPGTQ  Y3, Y1, Y5
 	VPBLENDVB Y4, Y0, Y2, Y0
 	VPBLENDVB Y5, Y1, Y3, Y1
-	VMOVUPS   Y0, (AX)
-	VMOVUPS   Y1, 32(AX)
-	ADDQ      $0x00000040, AX
-	SUBQ      $0x00000008, DI
-	CMPQ      DI, $0x00000008
-	JGE       loop4
+	TESTQ     $0x00000004, DI
+	JE        skip6
+	VMOVNTPS  Y0, (SI)
+	VMOVNTPS  Y1, 32(SI)
+	ADDQ      $0x00000040, SI
+	JMP       join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000008, R8
+	CMPQ R8, $0x00000008
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000004, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*8), Y1
-	VMASKMOVPD (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPD (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000004, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*8), Y1
+	VMASKMOVPD (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPD (DX), Y1, Y2
+	ADDQ       BX, DX
 	VPCMPGTQ   Y2, Y0, Y3
 	VPBLENDVB  Y3, Y0, Y2, Y0
-	CMPQ       R8, $0x00000004
-	JE         skip8
-	VMASKMOVPD Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000004
+	JE         skip10
+	VMASKMOVPD Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000004, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func ltI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func ltI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·ltI64AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTQ (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTQ (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTQ (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTQ (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPCMPGTQ     Y0, Y2, Y0
 	VPCMPGTQ     Y1, Y3, Y1
 	VEXTRACTI128 $0x01, Y0, X2
@@ -6023,9 +6905,9 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
-	VMOVD        X1, (AX)
-	VMOVD        X0, 4(AX)
-	ADDQ         $0x00000008, AX
+	VMOVD        X1, (SI)
+	VMOVD        X0, 4(SI)
+	ADDQ         $0x00000008, SI
 	SUBQ         $0x00000008, DI
 	CMPQ         DI, $0x00000008
 	JGE          loop4
@@ -6042,10 +6924,10 @@ loop6:
 	LEAQ         pool<>+32(SB), R9
 	NEGQ         R10
 	VMOVUPS      (R9)(R10*8), Y1
-	VMASKMOVPD   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPD   (BX), Y1, Y1
-	ADDQ         SI, BX
+	VMASKMOVPD   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPD   (DX), Y1, Y1
+	ADDQ         BX, DX
 	VPCMPGTQ     Y0, Y1, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPACKSSWB    X1, X0, X1
@@ -6056,10 +6938,10 @@ loop6:
 
 loop7:
 	MOVBLZX 127(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop7
-	ADDQ    $0x00000004, AX
+	ADDQ    $0x00000004, SI
 	SUBQ    $0x00000004, DI
 	JG      loop6
 
@@ -6067,49 +6949,50 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func leI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·leI64AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTQ (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTQ (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTQ (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTQ (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPCMPGTQ     Y2, Y0, Y0
 	VPCMPGTQ     Y3, Y1, Y1
 	VPBROADCASTQ pool<>+104(SB), Y2
@@ -6125,9 +7008,9 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
-	VMOVD        X1, (AX)
-	VMOVD        X0, 4(AX)
-	ADDQ         $0x00000008, AX
+	VMOVD        X1, (SI)
+	VMOVD        X0, 4(SI)
+	ADDQ         $0x00000008, SI
 	SUBQ         $0x00000008, DI
 	CMPQ         DI, $0x00000008
 	JGE          loop4
@@ -6144,10 +7027,10 @@ loop6:
 	LEAQ         pool<>+32(SB), R9
 	NEGQ         R10
 	VMOVUPS      (R9)(R10*8), Y1
-	VMASKMOVPD   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPD   (BX), Y1, Y1
-	ADDQ         SI, BX
+	VMASKMOVPD   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPD   (DX), Y1, Y1
+	ADDQ         BX, DX
 	VPCMPGTQ     Y1, Y0, Y0
 	VPBROADCASTQ pool<>+104(SB), Y1
 	VXORPS       Y1, Y0, Y0
@@ -6160,10 +7043,10 @@ loop6:
 
 loop7:
 	MOVBLZX 127(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop7
-	ADDQ    $0x00000004, AX
+	ADDQ    $0x00000004, SI
 	SUBQ    $0x00000004, DI
 	JG      loop6
 
@@ -6171,49 +7054,50 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func eqI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func eqI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·eqI64AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTQ (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTQ (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTQ (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTQ (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPCMPEQQ     Y2, Y0, Y0
 	VPCMPEQQ     Y3, Y1, Y1
 	VEXTRACTI128 $0x01, Y0, X2
@@ -6226,9 +7110,9 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
-	VMOVD        X1, (AX)
-	VMOVD        X0, 4(AX)
-	ADDQ         $0x00000008, AX
+	VMOVD        X1, (SI)
+	VMOVD        X0, 4(SI)
+	ADDQ         $0x00000008, SI
 	SUBQ         $0x00000008, DI
 	CMPQ         DI, $0x00000008
 	JGE          loop4
@@ -6245,10 +7129,10 @@ loop6:
 	LEAQ         pool<>+32(SB), R9
 	NEGQ         R10
 	VMOVUPS      (R9)(R10*8), Y1
-	VMASKMOVPD   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPD   (BX), Y1, Y1
-	ADDQ         SI, BX
+	VMASKMOVPD   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPD   (DX), Y1, Y1
+	ADDQ         BX, DX
 	VPCMPEQQ     Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPACKSSWB    X1, X0, X1
@@ -6259,10 +7143,10 @@ loop6:
 
 loop7:
 	MOVBLZX 127(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop7
-	ADDQ    $0x00000004, AX
+	ADDQ    $0x00000004, SI
 	SUBQ    $0x00000004, DI
 	JG      loop6
 
@@ -6270,49 +7154,50 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func neI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func neI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·neI64AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTQ (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTQ (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTQ (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTQ (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPCMPEQQ     Y2, Y0, Y0
 	VPCMPEQQ     Y3, Y1, Y1
 	VPBROADCASTQ pool<>+104(SB), Y2
@@ -6328,9 +7213,9 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
-	VMOVD        X1, (AX)
-	VMOVD        X0, 4(AX)
-	ADDQ         $0x00000008, AX
+	VMOVD        X1, (SI)
+	VMOVD        X0, 4(SI)
+	ADDQ         $0x00000008, SI
 	SUBQ         $0x00000008, DI
 	CMPQ         DI, $0x00000008
 	JGE          loop4
@@ -6347,10 +7232,10 @@ loop6:
 	LEAQ         pool<>+32(SB), R9
 	NEGQ         R10
 	VMOVUPS      (R9)(R10*8), Y1
-	VMASKMOVPD   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPD   (BX), Y1, Y1
-	ADDQ         SI, BX
+	VMASKMOVPD   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPD   (DX), Y1, Y1
+	ADDQ         BX, DX
 	VPCMPEQQ     Y1, Y0, Y0
 	VPBROADCASTQ pool<>+104(SB), Y1
 	VXORPS       Y1, Y0, Y0
@@ -6363,10 +7248,10 @@ loop6:
 
 loop7:
 	MOVBLZX 127(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop7
-	ADDQ    $0x00000004, AX
+	ADDQ    $0x00000004, SI
 	SUBQ    $0x00000004, DI
 	JG      loop6
 
@@ -6374,23 +7259,24 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func clipI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func clipI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·clipI64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         y+16(FP), AX
 	VPBROADCASTQ (AX), Y0
 	MOVQ         z+24(FP), AX
 	VPBROADCASTQ (AX), Y1
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000008
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000008
 	JL           skip1
 
 loop2:
-	VMOVUPS   (CX), Y2
-	VMOVUPS   32(CX), Y3
-	ADDQ      $0x00000040, CX
+	VMOVUPS   (AX), Y2
+	VMOVUPS   32(AX), Y3
+	ADDQ      $0x00000040, AX
 	VPCMPGTQ  Y2, Y0, Y4
 	VPCMPGTQ  Y3, Y0, Y5
 	VPBLENDVB Y4, Y0, Y2, Y2
@@ -6399,287 +7285,335 @@ loop2:
 	VPCMPGTQ  Y1, Y3, Y5
 	VPBLENDVB Y4, Y1, Y2, Y2
 	VPBLENDVB Y5, Y1, Y3, Y3
-	VMOVUPS   Y2, (AX)
-	VMOVUPS   Y3, 32(AX)
-	ADDQ      $0x00000040, AX
-	SUBQ      $0x00000008, DX
-	CMPQ      DX, $0x00000008
-	JGE       loop2
+	TESTQ     $0x00000004, DX
+	JE        skip4
+	VMOVNTPS  Y2, (CX)
+	VMOVNTPS  Y3, 32(CX)
+	ADDQ      $0x00000040, CX
+	JMP       join3
+
+skip4:
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y3, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000008, BX
+	CMPQ BX, $0x00000008
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ       $0x00000004, BX
-	CMPQ       DX, BX
-	CMOVQLT    DX, BX
-	MOVQ       BX, DI
-	LEAQ       pool<>+32(SB), SI
-	NEGQ       DI
-	VMOVUPS    (SI)(DI*8), Y3
-	VMASKMOVPD (CX), Y3, Y2
-	ADDQ       $0x00000020, CX
+loop6:
+	MOVQ       $0x00000004, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       SI, R8
+	LEAQ       pool<>+32(SB), DI
+	NEGQ       R8
+	VMOVUPS    (DI)(R8*8), Y3
+	VMASKMOVPD (AX), Y3, Y2
+	ADDQ       $0x00000020, AX
 	VPCMPGTQ   Y2, Y0, Y4
 	VPBLENDVB  Y4, Y0, Y2, Y2
 	VPCMPGTQ   Y1, Y2, Y4
 	VPBLENDVB  Y4, Y1, Y2, Y2
-	CMPQ       BX, $0x00000004
-	JE         skip6
-	VMASKMOVPD Y2, Y3, (AX)
-	JMP        join5
+	CMPQ       SI, $0x00000004
+	JE         skip8
+	VMASKMOVPD Y2, Y3, (CX)
+	JMP        join7
 
-skip6:
-	VMOVUPS Y2, (AX)
+skip8:
+	VMOVUPS Y2, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000004, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func minU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func minU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·minU8AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTB (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTB (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTB (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTB (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPMINUB Y2, Y0, Y0
-	VPMINUB Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000040, DI
-	CMPQ    DI, $0x00000040
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPMINUB  Y2, Y0, Y0
+	VPMINUB  Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000020, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	VPBROADCASTB pool<>+96(SB), Y0
-	VMOVUPS      Y0, 128(SP)
-	MOVQ         R8, R9
-
-loop7:
-	MOVBLZX      -1(CX)(R9*1), R10
-	MOVB         R10, 127(SP)(R9*1)
-	SUBQ         $0x00000001, R9
-	JG           loop7
-	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
-	VPBROADCASTB pool<>+96(SB), Y1
-	VMOVUPS      Y1, 160(SP)
-	MOVQ         R8, R9
+	TESTQ R8, R8
+	JE    skip7
 
 loop8:
-	MOVBLZX -1(BX)(R9*1), R10
-	MOVB    R10, 159(SP)(R9*1)
-	SUBQ    $0x00000001, R9
-	JG      loop8
+	MOVQ         $0x00000020, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	VPBROADCASTB pool<>+96(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	MOVQ         R9, R10
+
+loop9:
+	MOVBLZX      -1(AX)(R10*1), R11
+	MOVB         R11, 127(SP)(R10*1)
+	SUBQ         $0x00000001, R10
+	JG           loop9
+	VMOVUPS      128(SP), Y0
+	ADDQ         CX, AX
+	VPBROADCASTB pool<>+96(SB), Y1
+	VMOVUPS      Y1, 160(SP)
+	MOVQ         R9, R10
+
+loop10:
+	MOVBLZX -1(DX)(R10*1), R11
+	MOVB    R11, 159(SP)(R10*1)
+	SUBQ    $0x00000001, R10
+	JG      loop10
 	VMOVUPS 160(SP), Y1
-	ADDQ    SI, BX
+	ADDQ    BX, DX
 	VPMINUB Y1, Y0, Y0
 	VMOVUPS Y0, 192(SP)
 
-loop9:
-	MOVBLZX 191(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
-	SUBQ    $0x00000001, R8
-	JG      loop9
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000020, DI
-	JG      loop6
+loop11:
+	MOVBLZX 191(SP)(R9*1), R10
+	MOVB    R10, -1(SI)(R9*1)
+	SUBQ    $0x00000001, R9
+	JG      loop11
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000020, R8
+	JG      loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip12
+	SFENCE
+
+skip12:
 	VZEROUPPER
 	RET
 
-// func maxU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func maxU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·maxU8AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTB (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTB (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTB (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTB (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPMAXUB Y2, Y0, Y0
-	VPMAXUB Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000040, DI
-	CMPQ    DI, $0x00000040
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPMAXUB  Y2, Y0, Y0
+	VPMAXUB  Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000020, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	VPBROADCASTB pool<>+96(SB), Y0
-	VMOVUPS      Y0, 128(SP)
-	MOVQ         R8, R9
-
-loop7:
-	MOVBLZX      -1(CX)(R9*1), R10
-	MOVB         R10, 127(SP)(R9*1)
-	SUBQ         $0x00000001, R9
-	JG           loop7
-	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
-	VPBROADCASTB pool<>+96(SB), Y1
-	VMOVUPS      Y1, 160(SP)
-	MOVQ         R8, R9
+	TESTQ R8, R8
+	JE    skip7
 
 loop8:
-	MOVBLZX -1(BX)(R9*1), R10
-	MOVB    R10, 159(SP)(R9*1)
-	SUBQ    $0x00000001, R9
-	JG      loop8
+	MOVQ         $0x00000020, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	VPBROADCASTB pool<>+96(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	MOVQ         R9, R10
+
+loop9:
+	MOVBLZX      -1(AX)(R10*1), R11
+	MOVB         R11, 127(SP)(R10*1)
+	SUBQ         $0x00000001, R10
+	JG           loop9
+	VMOVUPS      128(SP), Y0
+	ADDQ         CX, AX
+	VPBROADCASTB pool<>+96(SB), Y1
+	VMOVUPS      Y1, 160(SP)
+	MOVQ         R9, R10
+
+loop10:
+	MOVBLZX -1(DX)(R10*1), R11
+	MOVB    R11, 159(SP)(R10*1)
+	SUBQ    $0x00000001, R10
+	JG      loop10
 	VMOVUPS 160(SP), Y1
-	ADDQ    SI, BX
+	ADDQ    BX, DX
 	VPMAXUB Y1, Y0, Y0
 	VMOVUPS Y0, 192(SP)
 
-loop9:
-	MOVBLZX 191(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
-	SUBQ    $0x00000001, R8
-	JG      loop9
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000020, DI
-	JG      loop6
+loop11:
+	MOVBLZX 191(SP)(R9*1), R10
+	MOVB    R10, -1(SI)(R9*1)
+	SUBQ    $0x00000001, R9
+	JG      loop11
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000020, R8
+	JG      loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip12
+	SFENCE
+
+skip12:
 	VZEROUPPER
 	RET
 
-// func ltU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func ltU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·ltU8AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTB (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTB (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTB (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTB (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPBROADCASTB pool<>+112(SB), Y4
 	VXORPS       Y4, Y0, Y0
 	VXORPS       Y4, Y1, Y1
@@ -6690,43 +7624,53 @@ loop4:
 	VPCMPGTB     Y1, Y3, Y1
 	VPABSB       Y0, Y0
 	VPABSB       Y1, Y1
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000040, DI
-	CMPQ         DI, $0x00000040
-	JGE          loop4
+	TESTQ        $0x00000004, DI
+	JE           skip6
+	VMOVNTPS     Y0, (SI)
+	VMOVNTPS     Y1, 32(SI)
+	ADDQ         $0x00000040, SI
+	JMP          join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000020, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	VPBROADCASTB pool<>+96(SB), Y0
-	VMOVUPS      Y0, 128(SP)
-	MOVQ         R8, R9
-
-loop7:
-	MOVBLZX      -1(CX)(R9*1), R10
-	MOVB         R10, 127(SP)(R9*1)
-	SUBQ         $0x00000001, R9
-	JG           loop7
-	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
-	VPBROADCASTB pool<>+96(SB), Y1
-	VMOVUPS      Y1, 160(SP)
-	MOVQ         R8, R9
+	TESTQ R8, R8
+	JE    skip7
 
 loop8:
-	MOVBLZX      -1(BX)(R9*1), R10
-	MOVB         R10, 159(SP)(R9*1)
-	SUBQ         $0x00000001, R9
-	JG           loop8
+	MOVQ         $0x00000020, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	VPBROADCASTB pool<>+96(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	MOVQ         R9, R10
+
+loop9:
+	MOVBLZX      -1(AX)(R10*1), R11
+	MOVB         R11, 127(SP)(R10*1)
+	SUBQ         $0x00000001, R10
+	JG           loop9
+	VMOVUPS      128(SP), Y0
+	ADDQ         CX, AX
+	VPBROADCASTB pool<>+96(SB), Y1
+	VMOVUPS      Y1, 160(SP)
+	MOVQ         R9, R10
+
+loop10:
+	MOVBLZX      -1(DX)(R10*1), R11
+	MOVB         R11, 159(SP)(R10*1)
+	SUBQ         $0x00000001, R10
+	JG           loop10
 	VMOVUPS      160(SP), Y1
-	ADDQ         SI, BX
+	ADDQ         BX, DX
 	VPBROADCASTB pool<>+112(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VPBROADCASTB pool<>+112(SB), Y2
@@ -6735,62 +7679,68 @@ loop8:
 	VPABSB       Y0, Y0
 	VMOVUPS      Y0, 192(SP)
 
-loop9:
-	MOVBLZX 191(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
-	SUBQ    $0x00000001, R8
-	JG      loop9
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000020, DI
-	JG      loop6
+loop11:
+	MOVBLZX 191(SP)(R9*1), R10
+	MOVB    R10, -1(SI)(R9*1)
+	SUBQ    $0x00000001, R9
+	JG      loop11
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000020, R8
+	JG      loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip12
+	SFENCE
+
+skip12:
 	VZEROUPPER
 	RET
 
-// func leU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func leU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·leU8AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTB (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTB (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTB (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTB (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPBROADCASTB pool<>+112(SB), Y4
 	VXORPS       Y4, Y2, Y2
 	VXORPS       Y4, Y3, Y3
@@ -6804,43 +7754,53 @@ loop4:
 	VXORPS       Y2, Y1, Y1
 	VPABSB       Y0, Y0
 	VPABSB       Y1, Y1
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000040, DI
-	CMPQ         DI, $0x00000040
-	JGE          loop4
+	TESTQ        $0x00000004, DI
+	JE           skip6
+	VMOVNTPS     Y0, (SI)
+	VMOVNTPS     Y1, 32(SI)
+	ADDQ         $0x00000040, SI
+	JMP          join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000020, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	VPBROADCASTB pool<>+96(SB), Y0
-	VMOVUPS      Y0, 128(SP)
-	MOVQ         R8, R9
-
-loop7:
-	MOVBLZX      -1(CX)(R9*1), R10
-	MOVB         R10, 127(SP)(R9*1)
-	SUBQ         $0x00000001, R9
-	JG           loop7
-	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
-	VPBROADCASTB pool<>+96(SB), Y1
-	VMOVUPS      Y1, 160(SP)
-	MOVQ         R8, R9
+	TESTQ R8, R8
+	JE    skip7
 
 loop8:
-	MOVBLZX      -1(BX)(R9*1), R10
-	MOVB         R10, 159(SP)(R9*1)
-	SUBQ         $0x00000001, R9
-	JG           loop8
+	MOVQ         $0x00000020, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	VPBROADCASTB pool<>+96(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	MOVQ         R9, R10
+
+loop9:
+	MOVBLZX      -1(AX)(R10*1), R11
+	MOVB         R11, 127(SP)(R10*1)
+	SUBQ         $0x00000001, R10
+	JG           loop9
+	VMOVUPS      128(SP), Y0
+	ADDQ         CX, AX
+	VPBROADCASTB pool<>+96(SB), Y1
+	VMOVUPS      Y1, 160(SP)
+	MOVQ         R9, R10
+
+loop10:
+	MOVBLZX      -1(DX)(R10*1), R11
+	MOVB         R11, 159(SP)(R10*1)
+	SUBQ         $0x00000001, R10
+	JG           loop10
 	VMOVUPS      160(SP), Y1
-	ADDQ         SI, BX
+	ADDQ         BX, DX
 	VPBROADCASTB pool<>+112(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VPBROADCASTB pool<>+112(SB), Y2
@@ -6851,480 +7811,566 @@ loop8:
 	VPABSB       Y0, Y0
 	VMOVUPS      Y0, 192(SP)
 
-loop9:
-	MOVBLZX 191(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
-	SUBQ    $0x00000001, R8
-	JG      loop9
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000020, DI
-	JG      loop6
+loop11:
+	MOVBLZX 191(SP)(R9*1), R10
+	MOVB    R10, -1(SI)(R9*1)
+	SUBQ    $0x00000001, R9
+	JG      loop11
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000020, R8
+	JG      loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip12
+	SFENCE
+
+skip12:
 	VZEROUPPER
 	RET
 
-// func clipU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func clipU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·clipU8AVX2(SB), NOSPLIT, $64-48
 	MOVQ         y+16(FP), AX
 	VPBROADCASTB (AX), Y0
 	MOVQ         z+24(FP), AX
 	VPBROADCASTB (AX), Y1
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000040
+	JL           skip1
+
+loop2:
+	VMOVUPS  (AX), Y2
+	VMOVUPS  32(AX), Y3
+	ADDQ     $0x00000040, AX
+	VPMAXUB  Y2, Y0, Y2
+	VPMAXUB  Y3, Y0, Y3
+	VPMINUB  Y2, Y1, Y2
+	VPMINUB  Y3, Y1, Y3
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Y2, (CX)
+	VMOVNTPS Y3, 32(CX)
+	ADDQ     $0x00000040, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y3, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000040, BX
+	CMPQ BX, $0x00000040
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000020, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	VPBROADCASTB pool<>+96(SB), Y2
+	VMOVUPS      Y2, (SP)
+	MOVQ         SI, DI
+
+loop7:
+	MOVBLZX -1(AX)(DI*1), R8
+	MOVB    R8, -1(SP)(DI*1)
+	SUBQ    $0x00000001, DI
+	JG      loop7
+	VMOVUPS (SP), Y2
+	ADDQ    $0x00000020, AX
+	VPMAXUB Y2, Y0, Y2
+	VPMINUB Y2, Y1, Y2
+	VMOVUPS Y2, 32(SP)
+
+loop8:
+	MOVBLZX 31(SP)(SI*1), DI
+	MOVB    DI, -1(CX)(SI*1)
+	SUBQ    $0x00000001, SI
+	JG      loop8
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x00000020, BX
+	JG      loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func selectU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·selectU8AVX2(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTB (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTB (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ         z+24(FP), SI
+	VPBROADCASTB pool<>+96(SB), Y0
+	MOVQ         dst+0(FP), DI
+	MOVQ         flags+40(FP), R8
+	MOVQ         n+32(FP), R9
+	CMPQ         R9, $0x00000040
+	JL           skip3
+
+loop4:
+	VMOVUPS   (SI), Y1
+	VMOVUPS   32(SI), Y2
+	ADDQ      $0x00000040, SI
+	VPCMPEQB  Y0, Y1, Y1
+	VPCMPEQB  Y0, Y2, Y2
+	VMOVUPS   (DX), Y3
+	ADDQ      BX, DX
+	VMOVUPS   (DX), Y4
+	ADDQ      BX, DX
+	VMOVUPS   (AX), Y5
+	ADDQ      CX, AX
+	VMOVUPS   (AX), Y6
+	ADDQ      CX, AX
+	VPBLENDVB Y1, Y3, Y5, Y1
+	VPBLENDVB Y2, Y4, Y6, Y2
+	TESTQ     $0x00000004, R8
+	JE        skip6
+	VMOVNTPS  Y1, (DI)
+	VMOVNTPS  Y2, 32(DI)
+	ADDQ      $0x00000040, DI
+	JMP       join5
+
+skip6:
+	VMOVUPS Y1, (DI)
+	VMOVUPS Y2, 32(DI)
+	ADDQ    $0x00000040, DI
+
+join5:
+	SUBQ $0x00000040, R9
+	CMPQ R9, $0x00000040
+	JGE  loop4
+
+skip3:
+	TESTQ R9, R9
+	JE    skip7
+
+loop8:
+	MOVQ         $0x00000020, R10
+	CMPQ         R9, R10
+	CMOVQLT      R9, R10
+	VPBROADCASTB pool<>+96(SB), Y1
+	VMOVUPS      Y1, 128(SP)
+	MOVQ         R10, R11
+
+loop9:
+	MOVBLZX      -1(SI)(R11*1), R12
+	MOVB         R12, 127(SP)(R11*1)
+	SUBQ         $0x00000001, R11
+	JG           loop9
+	VMOVUPS      128(SP), Y1
+	ADDQ         $0x00000020, SI
+	VPCMPEQB     Y0, Y1, Y1
+	VPBROADCASTB pool<>+96(SB), Y2
+	VMOVUPS      Y2, 160(SP)
+	MOVQ         R10, R11
+
+loop10:
+	MOVBLZX      -1(DX)(R11*1), R12
+	MOVB         R12, 159(SP)(R11*1)
+	SUBQ         $0x00000001, R11
+	JG           loop10
+	VMOVUPS      160(SP), Y2
+	ADDQ         BX, DX
+	VPBROADCASTB pool<>+96(SB), Y3
+	VMOVUPS      Y3, 192(SP)
+	MOVQ         R10, R11
+
+loop11:
+	MOVBLZX   -1(AX)(R11*1), R12
+	MOVB      R12, 191(SP)(R11*1)
+	SUBQ      $0x00000001, R11
+	JG        loop11
+	VMOVUPS   192(SP), Y3
+	ADDQ      CX, AX
+	VPBLENDVB Y1, Y2, Y3, Y1
+	VMOVUPS   Y1, 224(SP)
+
+loop12:
+	MOVBLZX 223(SP)(R10*1), R11
+	MOVB    R11, -1(DI)(R10*1)
+	SUBQ    $0x00000001, R10
+	JG      loop12
+	ADDQ    $0x00000020, DI
+	SUBQ    $0x00000020, R9
+	JG      loop8
+
+skip7:
+	TESTQ $0x00000004, R8
+	JE    skip13
+	SFENCE
+
+skip13:
+	VZEROUPPER
+	RET
+
+// func fillU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·fillU8AVX2(SB), NOSPLIT, $32-48
+	MOVQ         x+8(FP), AX
+	VPBROADCASTB (AX), Y0
 	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
+	MOVQ         flags+40(FP), CX
 	MOVQ         n+32(FP), DX
 	CMPQ         DX, $0x00000040
 	JL           skip1
 
 loop2:
-	VMOVUPS (CX), Y2
-	VMOVUPS 32(CX), Y3
-	ADDQ    $0x00000040, CX
-	VPMAXUB Y2, Y0, Y2
-	VPMAXUB Y3, Y0, Y3
-	VPMINUB Y2, Y1, Y2
-	VPMINUB Y3, Y1, Y3
-	VMOVUPS Y2, (AX)
-	VMOVUPS Y3, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000040, DX
-	CMPQ    DX, $0x00000040
-	JGE     loop2
+	TESTQ    $0x00000004, CX
+	JE       skip4
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y0, 32(AX)
+	ADDQ     $0x00000040, AX
+	JMP      join3
 
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ         $0x00000020, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	VPBROADCASTB pool<>+96(SB), Y2
-	VMOVUPS      Y2, (SP)
-	MOVQ         BX, SI
-
-loop5:
-	MOVBLZX -1(CX)(SI*1), DI
-	MOVB    DI, -1(SP)(SI*1)
-	SUBQ    $0x00000001, SI
-	JG      loop5
-	VMOVUPS (SP), Y2
-	ADDQ    $0x00000020, CX
-	VPMAXUB Y2, Y0, Y2
-	VPMINUB Y2, Y1, Y2
-	VMOVUPS Y2, 32(SP)
-
-loop6:
-	MOVBLZX 31(SP)(BX*1), SI
-	MOVB    SI, -1(AX)(BX*1)
-	SUBQ    $0x00000001, BX
-	JG      loop6
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000020, DX
-	JG      loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func selectU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·selectU8AVX2(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTB (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTB (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ         z+24(FP), DI
-	VPBROADCASTB pool<>+96(SB), Y0
-	MOVQ         n+32(FP), R8
-	CMPQ         R8, $0x00000040
-	JL           skip3
-
-loop4:
-	VMOVUPS   (DI), Y1
-	VMOVUPS   32(DI), Y2
-	ADDQ      $0x00000040, DI
-	VPCMPEQB  Y0, Y1, Y1
-	VPCMPEQB  Y0, Y2, Y2
-	VMOVUPS   (BX), Y3
-	ADDQ      SI, BX
-	VMOVUPS   (BX), Y4
-	ADDQ      SI, BX
-	VMOVUPS   (CX), Y5
-	ADDQ      DX, CX
-	VMOVUPS   (CX), Y6
-	ADDQ      DX, CX
-	VPBLENDVB Y1, Y3, Y5, Y1
-	VPBLENDVB Y2, Y4, Y6, Y2
-	VMOVUPS   Y1, (AX)
-	VMOVUPS   Y2, 32(AX)
-	ADDQ      $0x00000040, AX
-	SUBQ      $0x00000040, R8
-	CMPQ      R8, $0x00000040
-	JGE       loop4
-
-skip3:
-	TESTQ R8, R8
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000020, R9
-	CMPQ         R8, R9
-	CMOVQLT      R8, R9
-	VPBROADCASTB pool<>+96(SB), Y1
-	VMOVUPS      Y1, 128(SP)
-	MOVQ         R9, R10
-
-loop7:
-	MOVBLZX      -1(DI)(R10*1), R11
-	MOVB         R11, 127(SP)(R10*1)
-	SUBQ         $0x00000001, R10
-	JG           loop7
-	VMOVUPS      128(SP), Y1
-	ADDQ         $0x00000020, DI
-	VPCMPEQB     Y0, Y1, Y1
-	VPBROADCASTB pool<>+96(SB), Y2
-	VMOVUPS      Y2, 160(SP)
-	MOVQ         R9, R10
-
-loop8:
-	MOVBLZX      -1(BX)(R10*1), R11
-	MOVB         R11, 159(SP)(R10*1)
-	SUBQ         $0x00000001, R10
-	JG           loop8
-	VMOVUPS      160(SP), Y2
-	ADDQ         SI, BX
-	VPBROADCASTB pool<>+96(SB), Y3
-	VMOVUPS      Y3, 192(SP)
-	MOVQ         R9, R10
-
-loop9:
-	MOVBLZX   -1(CX)(R10*1), R11
-	MOVB      R11, 191(SP)(R10*1)
-	SUBQ      $0x00000001, R10
-	JG        loop9
-	VMOVUPS   192(SP), Y3
-	ADDQ      DX, CX
-	VPBLENDVB Y1, Y2, Y3, Y1
-	VMOVUPS   Y1, 224(SP)
-
-loop10:
-	MOVBLZX 223(SP)(R9*1), R10
-	MOVB    R10, -1(AX)(R9*1)
-	SUBQ    $0x00000001, R9
-	JG      loop10
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000020, R8
-	JG      loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func fillU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·fillU8AVX2(SB), NOSPLIT, $32-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	VPBROADCASTB (CX), Y0
-	MOVQ         n+32(FP), CX
-	CMPQ         CX, $0x00000040
-	JL           skip1
-
-loop2:
+skip4:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y0, 32(AX)
 	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000040, CX
-	CMPQ    CX, $0x00000040
-	JGE     loop2
+
+join3:
+	SUBQ $0x00000040, DX
+	CMPQ DX, $0x00000040
+	JGE  loop2
 
 skip1:
-	TESTQ CX, CX
-	JE    skip3
-
-loop4:
-	MOVQ    $0x00000020, DX
-	CMPQ    CX, DX
-	CMOVQLT CX, DX
-	VMOVUPS Y0, (SP)
-
-loop5:
-	MOVBLZX -1(SP)(DX*1), BX
-	MOVB    BL, -1(AX)(DX*1)
-	SUBQ    $0x00000001, DX
-	JG      loop5
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000020, CX
-	JG      loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func minU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·minU16AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTW (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTW (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPMINUW Y2, Y0, Y0
-	VPMINUW Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
+	TESTQ DX, DX
 	JE    skip5
 
 loop6:
-	MOVQ         $0x00000010, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	VPBROADCASTW pool<>+96(SB), Y0
-	VMOVUPS      Y0, 128(SP)
-	MOVQ         R8, R9
+	MOVQ    $0x00000020, BX
+	CMPQ    DX, BX
+	CMOVQLT DX, BX
+	VMOVUPS Y0, (SP)
 
 loop7:
-	MOVWLZX      -2(CX)(R9*2), R10
-	MOVW         R10, 126(SP)(R9*2)
-	SUBQ         $0x00000001, R9
-	JG           loop7
-	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
-	VPBROADCASTW pool<>+96(SB), Y1
-	VMOVUPS      Y1, 160(SP)
-	MOVQ         R8, R9
+	MOVBLZX -1(SP)(BX*1), SI
+	MOVB    SI, -1(AX)(BX*1)
+	SUBQ    $0x00000001, BX
+	JG      loop7
+	ADDQ    $0x00000020, AX
+	SUBQ    $0x00000020, DX
+	JG      loop6
+
+skip5:
+	TESTQ $0x00000004, CX
+	JE    skip8
+	SFENCE
+
+skip8:
+	VZEROUPPER
+	RET
+
+// func minU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·minU16AVX2(SB), NOSPLIT, $224-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTW (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTW (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPMINUW  Y2, Y0, Y0
+	VPMINUW  Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000020, R8
+	CMPQ R8, $0x00000020
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
 
 loop8:
-	MOVWLZX -2(BX)(R9*2), R10
-	MOVW    R10, 158(SP)(R9*2)
-	SUBQ    $0x00000001, R9
-	JG      loop8
+	MOVQ         $0x00000010, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	VPBROADCASTW pool<>+96(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	MOVQ         R9, R10
+
+loop9:
+	MOVWLZX      -2(AX)(R10*2), R11
+	MOVW         R11, 126(SP)(R10*2)
+	SUBQ         $0x00000001, R10
+	JG           loop9
+	VMOVUPS      128(SP), Y0
+	ADDQ         CX, AX
+	VPBROADCASTW pool<>+96(SB), Y1
+	VMOVUPS      Y1, 160(SP)
+	MOVQ         R9, R10
+
+loop10:
+	MOVWLZX -2(DX)(R10*2), R11
+	MOVW    R11, 158(SP)(R10*2)
+	SUBQ    $0x00000001, R10
+	JG      loop10
 	VMOVUPS 160(SP), Y1
-	ADDQ    SI, BX
+	ADDQ    BX, DX
 	VPMINUW Y1, Y0, Y0
 	VMOVUPS Y0, 192(SP)
 
-loop9:
-	MOVWLZX 190(SP)(R8*2), R9
-	MOVW    R9, -2(AX)(R8*2)
-	SUBQ    $0x00000001, R8
-	JG      loop9
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000010, DI
-	JG      loop6
+loop11:
+	MOVWLZX 190(SP)(R9*2), R10
+	MOVW    R10, -2(SI)(R9*2)
+	SUBQ    $0x00000001, R9
+	JG      loop11
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000010, R8
+	JG      loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip12
+	SFENCE
+
+skip12:
 	VZEROUPPER
 	RET
 
-// func maxU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func maxU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·maxU16AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTW (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTW (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTW (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTW (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000020
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPMAXUW Y2, Y0, Y0
-	VPMAXUW Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPMAXUW  Y2, Y0, Y0
+	VPMAXUW  Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000020, R8
+	CMPQ R8, $0x00000020
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000010, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	VPBROADCASTW pool<>+96(SB), Y0
-	VMOVUPS      Y0, 128(SP)
-	MOVQ         R8, R9
-
-loop7:
-	MOVWLZX      -2(CX)(R9*2), R10
-	MOVW         R10, 126(SP)(R9*2)
-	SUBQ         $0x00000001, R9
-	JG           loop7
-	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
-	VPBROADCASTW pool<>+96(SB), Y1
-	VMOVUPS      Y1, 160(SP)
-	MOVQ         R8, R9
+	TESTQ R8, R8
+	JE    skip7
 
 loop8:
-	MOVWLZX -2(BX)(R9*2), R10
-	MOVW    R10, 158(SP)(R9*2)
-	SUBQ    $0x00000001, R9
-	JG      loop8
+	MOVQ         $0x00000010, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	VPBROADCASTW pool<>+96(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	MOVQ         R9, R10
+
+loop9:
+	MOVWLZX      -2(AX)(R10*2), R11
+	MOVW         R11, 126(SP)(R10*2)
+	SUBQ         $0x00000001, R10
+	JG           loop9
+	VMOVUPS      128(SP), Y0
+	ADDQ         CX, AX
+	VPBROADCASTW pool<>+96(SB), Y1
+	VMOVUPS      Y1, 160(SP)
+	MOVQ         R9, R10
+
+loop10:
+	MOVWLZX -2(DX)(R10*2), R11
+	MOVW    R11, 158(SP)(R10*2)
+	SUBQ    $0x00000001, R10
+	JG      loop10
 	VMOVUPS 160(SP), Y1
-	ADDQ    SI, BX
+	ADDQ    BX, DX
 	VPMAXUW Y1, Y0, Y0
 	VMOVUPS Y0, 192(SP)
 
-loop9:
-	MOVWLZX 190(SP)(R8*2), R9
-	MOVW    R9, -2(AX)(R8*2)
-	SUBQ    $0x00000001, R8
-	JG      loop9
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000010, DI
-	JG      loop6
+loop11:
+	MOVWLZX 190(SP)(R9*2), R10
+	MOVW    R10, -2(SI)(R9*2)
+	SUBQ    $0x00000001, R9
+	JG      loop11
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000010, R8
+	JG      loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip12
+	SFENCE
+
+skip12:
 	VZEROUPPER
 	RET
 
-// func ltU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func ltU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·ltU16AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTW (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTW (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTW (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTW (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000020
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPBROADCASTW pool<>+120(SB), Y4
 	VXORPS       Y4, Y0, Y0
 	VXORPS       Y4, Y1, Y1
@@ -7339,9 +8385,9 @@ loop4:
 	VPACKSSWB    X0, X1, X0
 	VPABSB       X2, X1
 	VPABSB       X0, X0
-	VMOVUPS      X1, (AX)
-	VMOVUPS      X0, 16(AX)
-	ADDQ         $0x00000020, AX
+	VMOVUPS      X1, (SI)
+	VMOVUPS      X0, 16(SI)
+	ADDQ         $0x00000020, SI
 	SUBQ         $0x00000020, DI
 	CMPQ         DI, $0x00000020
 	JGE          loop4
@@ -7359,23 +8405,23 @@ loop6:
 	MOVQ         R8, R9
 
 loop7:
-	MOVWLZX      -2(CX)(R9*2), R10
+	MOVWLZX      -2(AX)(R9*2), R10
 	MOVW         R10, 126(SP)(R9*2)
 	SUBQ         $0x00000001, R9
 	JG           loop7
 	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
+	ADDQ         CX, AX
 	VPBROADCASTW pool<>+96(SB), Y1
 	VMOVUPS      Y1, 160(SP)
 	MOVQ         R8, R9
 
 loop8:
-	MOVWLZX      -2(BX)(R9*2), R10
+	MOVWLZX      -2(DX)(R9*2), R10
 	MOVW         R10, 158(SP)(R9*2)
 	SUBQ         $0x00000001, R9
 	JG           loop8
 	VMOVUPS      160(SP), Y1
-	ADDQ         SI, BX
+	ADDQ         BX, DX
 	VPBROADCASTW pool<>+120(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VPBROADCASTW pool<>+120(SB), Y2
@@ -7388,10 +8434,10 @@ loop8:
 
 loop9:
 	MOVBLZX 191(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop9
-	ADDQ    $0x00000010, AX
+	ADDQ    $0x00000010, SI
 	SUBQ    $0x00000010, DI
 	JG      loop6
 
@@ -7399,49 +8445,50 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func leU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·leU16AVX2(SB), NOSPLIT, $224-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTW (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTW (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTW (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTW (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000020
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPBROADCASTW pool<>+120(SB), Y4
 	VXORPS       Y4, Y2, Y2
 	VXORPS       Y4, Y3, Y3
@@ -7459,9 +8506,9 @@ loop4:
 	VPACKSSWB    X0, X1, X0
 	VPABSB       X2, X1
 	VPABSB       X0, X0
-	VMOVUPS      X1, (AX)
-	VMOVUPS      X0, 16(AX)
-	ADDQ         $0x00000020, AX
+	VMOVUPS      X1, (SI)
+	VMOVUPS      X0, 16(SI)
+	ADDQ         $0x00000020, SI
 	SUBQ         $0x00000020, DI
 	CMPQ         DI, $0x00000020
 	JGE          loop4
@@ -7479,23 +8526,23 @@ loop6:
 	MOVQ         R8, R9
 
 loop7:
-	MOVWLZX      -2(CX)(R9*2), R10
+	MOVWLZX      -2(AX)(R9*2), R10
 	MOVW         R10, 126(SP)(R9*2)
 	SUBQ         $0x00000001, R9
 	JG           loop7
 	VMOVUPS      128(SP), Y0
-	ADDQ         DX, CX
+	ADDQ         CX, AX
 	VPBROADCASTW pool<>+96(SB), Y1
 	VMOVUPS      Y1, 160(SP)
 	MOVQ         R8, R9
 
 loop8:
-	MOVWLZX      -2(BX)(R9*2), R10
+	MOVWLZX      -2(DX)(R9*2), R10
 	MOVW         R10, 158(SP)(R9*2)
 	SUBQ         $0x00000001, R9
 	JG           loop8
 	VMOVUPS      160(SP), Y1
-	ADDQ         SI, BX
+	ADDQ         BX, DX
 	VPBROADCASTW pool<>+120(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VPBROADCASTW pool<>+120(SB), Y2
@@ -7510,10 +8557,10 @@ loop8:
 
 loop9:
 	MOVBLZX 191(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop9
-	ADDQ    $0x00000010, AX
+	ADDQ    $0x00000010, SI
 	SUBQ    $0x00000010, DI
 	JG      loop6
 
@@ -7521,446 +8568,527 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func clipU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func clipU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·clipU16AVX2(SB), NOSPLIT, $64-48
 	MOVQ         y+16(FP), AX
 	VPBROADCASTW (AX), Y0
 	MOVQ         z+24(FP), AX
 	VPBROADCASTW (AX), Y1
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000020
+	JL           skip1
+
+loop2:
+	VMOVUPS  (AX), Y2
+	VMOVUPS  32(AX), Y3
+	ADDQ     $0x00000040, AX
+	VPMAXUW  Y2, Y0, Y2
+	VPMAXUW  Y3, Y0, Y3
+	VPMINUW  Y2, Y1, Y2
+	VPMINUW  Y3, Y1, Y3
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Y2, (CX)
+	VMOVNTPS Y3, 32(CX)
+	ADDQ     $0x00000040, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y3, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000010, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	VPBROADCASTW pool<>+96(SB), Y2
+	VMOVUPS      Y2, (SP)
+	MOVQ         SI, DI
+
+loop7:
+	MOVWLZX -2(AX)(DI*2), R8
+	MOVW    R8, -2(SP)(DI*2)
+	SUBQ    $0x00000001, DI
+	JG      loop7
+	VMOVUPS (SP), Y2
+	ADDQ    $0x00000020, AX
+	VPMAXUW Y2, Y0, Y2
+	VPMINUW Y2, Y1, Y2
+	VMOVUPS Y2, 32(SP)
+
+loop8:
+	MOVWLZX 30(SP)(SI*2), DI
+	MOVW    DI, -2(CX)(SI*2)
+	SUBQ    $0x00000001, SI
+	JG      loop8
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x00000010, BX
+	JG      loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func selectU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·selectU16AVX2(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTW (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTW (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ         z+24(FP), SI
+	VPBROADCASTW pool<>+96(SB), Y0
+	MOVQ         dst+0(FP), DI
+	MOVQ         flags+40(FP), R8
+	MOVQ         n+32(FP), R9
+	CMPQ         R9, $0x00000020
+	JL           skip3
+
+loop4:
+	VMOVUPS   (SI), X1
+	VMOVUPS   16(SI), X2
+	ADDQ      $0x00000020, SI
+	VPMOVZXBW X1, Y1
+	VPMOVZXBW X2, Y2
+	VPCMPEQW  Y0, Y1, Y1
+	VPCMPEQW  Y0, Y2, Y2
+	VMOVUPS   (DX), Y3
+	ADDQ      BX, DX
+	VMOVUPS   (DX), Y4
+	ADDQ      BX, DX
+	VMOVUPS   (AX), Y5
+	ADDQ      CX, AX
+	VMOVUPS   (AX), Y6
+	ADDQ      CX, AX
+	VPBLENDVB Y1, Y3, Y5, Y1
+	VPBLENDVB Y2, Y4, Y6, Y2
+	TESTQ     $0x00000004, R8
+	JE        skip6
+	VMOVNTPS  Y1, (DI)
+	VMOVNTPS  Y2, 32(DI)
+	ADDQ      $0x00000040, DI
+	JMP       join5
+
+skip6:
+	VMOVUPS Y1, (DI)
+	VMOVUPS Y2, 32(DI)
+	ADDQ    $0x00000040, DI
+
+join5:
+	SUBQ $0x00000020, R9
+	CMPQ R9, $0x00000020
+	JGE  loop4
+
+skip3:
+	TESTQ R9, R9
+	JE    skip7
+
+loop8:
+	MOVQ         $0x00000010, R10
+	CMPQ         R9, R10
+	CMOVQLT      R9, R10
+	VPBROADCASTB pool<>+96(SB), X1
+	VMOVUPS      X1, 128(SP)
+	MOVQ         R10, R11
+
+loop9:
+	MOVBLZX      -1(SI)(R11*1), R12
+	MOVB         R12, 127(SP)(R11*1)
+	SUBQ         $0x00000001, R11
+	JG           loop9
+	VMOVUPS      128(SP), X1
+	ADDQ         $0x00000010, SI
+	VPMOVZXBW    X1, Y1
+	VPCMPEQW     Y0, Y1, Y1
+	VPBROADCASTW pool<>+96(SB), Y2
+	VMOVUPS      Y2, 160(SP)
+	MOVQ         R10, R11
+
+loop10:
+	MOVWLZX      -2(DX)(R11*2), R12
+	MOVW         R12, 158(SP)(R11*2)
+	SUBQ         $0x00000001, R11
+	JG           loop10
+	VMOVUPS      160(SP), Y2
+	ADDQ         BX, DX
+	VPBROADCASTW pool<>+96(SB), Y3
+	VMOVUPS      Y3, 192(SP)
+	MOVQ         R10, R11
+
+loop11:
+	MOVWLZX   -2(AX)(R11*2), R12
+	MOVW      R12, 190(SP)(R11*2)
+	SUBQ      $0x00000001, R11
+	JG        loop11
+	VMOVUPS   192(SP), Y3
+	ADDQ      CX, AX
+	VPBLENDVB Y1, Y2, Y3, Y1
+	VMOVUPS   Y1, 224(SP)
+
+loop12:
+	MOVWLZX 222(SP)(R10*2), R11
+	MOVW    R11, -2(DI)(R10*2)
+	SUBQ    $0x00000001, R10
+	JG      loop12
+	ADDQ    $0x00000020, DI
+	SUBQ    $0x00000010, R9
+	JG      loop8
+
+skip7:
+	TESTQ $0x00000004, R8
+	JE    skip13
+	SFENCE
+
+skip13:
+	VZEROUPPER
+	RET
+
+// func fillU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·fillU16AVX2(SB), NOSPLIT, $32-48
+	MOVQ         x+8(FP), AX
+	VPBROADCASTW (AX), Y0
 	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
+	MOVQ         flags+40(FP), CX
 	MOVQ         n+32(FP), DX
 	CMPQ         DX, $0x00000020
 	JL           skip1
 
 loop2:
-	VMOVUPS (CX), Y2
-	VMOVUPS 32(CX), Y3
-	ADDQ    $0x00000040, CX
-	VPMAXUW Y2, Y0, Y2
-	VPMAXUW Y3, Y0, Y3
-	VPMINUW Y2, Y1, Y2
-	VPMINUW Y3, Y1, Y3
-	VMOVUPS Y2, (AX)
-	VMOVUPS Y3, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000020, DX
-	CMPQ    DX, $0x00000020
-	JGE     loop2
+	TESTQ    $0x00000004, CX
+	JE       skip4
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y0, 32(AX)
+	ADDQ     $0x00000040, AX
+	JMP      join3
 
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ         $0x00000010, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	VPBROADCASTW pool<>+96(SB), Y2
-	VMOVUPS      Y2, (SP)
-	MOVQ         BX, SI
-
-loop5:
-	MOVWLZX -2(CX)(SI*2), DI
-	MOVW    DI, -2(SP)(SI*2)
-	SUBQ    $0x00000001, SI
-	JG      loop5
-	VMOVUPS (SP), Y2
-	ADDQ    $0x00000020, CX
-	VPMAXUW Y2, Y0, Y2
-	VPMINUW Y2, Y1, Y2
-	VMOVUPS Y2, 32(SP)
-
-loop6:
-	MOVWLZX 30(SP)(BX*2), SI
-	MOVW    SI, -2(AX)(BX*2)
-	SUBQ    $0x00000001, BX
-	JG      loop6
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000010, DX
-	JG      loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func selectU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·selectU16AVX2(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTW (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTW (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ         z+24(FP), DI
-	VPBROADCASTW pool<>+96(SB), Y0
-	MOVQ         n+32(FP), R8
-	CMPQ         R8, $0x00000020
-	JL           skip3
-
-loop4:
-	VMOVUPS   (DI), X1
-	VMOVUPS   16(DI), X2
-	ADDQ      $0x00000020, DI
-	VPMOVZXBW X1, Y1
-	VPMOVZXBW X2, Y2
-	VPCMPEQW  Y0, Y1, Y1
-	VPCMPEQW  Y0, Y2, Y2
-	VMOVUPS   (BX), Y3
-	ADDQ      SI, BX
-	VMOVUPS   (BX), Y4
-	ADDQ      SI, BX
-	VMOVUPS   (CX), Y5
-	ADDQ      DX, CX
-	VMOVUPS   (CX), Y6
-	ADDQ      DX, CX
-	VPBLENDVB Y1, Y3, Y5, Y1
-	VPBLENDVB Y2, Y4, Y6, Y2
-	VMOVUPS   Y1, (AX)
-	VMOVUPS   Y2, 32(AX)
-	ADDQ      $0x00000040, AX
-	SUBQ      $0x00000020, R8
-	CMPQ      R8, $0x00000020
-	JGE       loop4
-
-skip3:
-	TESTQ R8, R8
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000010, R9
-	CMPQ         R8, R9
-	CMOVQLT      R8, R9
-	VPBROADCASTB pool<>+96(SB), X1
-	VMOVUPS      X1, 128(SP)
-	MOVQ         R9, R10
-
-loop7:
-	MOVBLZX      -1(DI)(R10*1), R11
-	MOVB         R11, 127(SP)(R10*1)
-	SUBQ         $0x00000001, R10
-	JG           loop7
-	VMOVUPS      128(SP), X1
-	ADDQ         $0x00000010, DI
-	VPMOVZXBW    X1, Y1
-	VPCMPEQW     Y0, Y1, Y1
-	VPBROADCASTW pool<>+96(SB), Y2
-	VMOVUPS      Y2, 160(SP)
-	MOVQ         R9, R10
-
-loop8:
-	MOVWLZX      -2(BX)(R10*2), R11
-	MOVW         R11, 158(SP)(R10*2)
-	SUBQ         $0x00000001, R10
-	JG           loop8
-	VMOVUPS      160(SP), Y2
-	ADDQ         SI, BX
-	VPBROADCASTW pool<>+96(SB), Y3
-	VMOVUPS      Y3, 192(SP)
-	MOVQ         R9, R10
-
-loop9:
-	MOVWLZX   -2(CX)(R10*2), R11
-	MOVW      R11, 190(SP)(R10*2)
-	SUBQ      $0x00000001, R10
-	JG        loop9
-	VMOVUPS   192(SP), Y3
-	ADDQ      DX, CX
-	VPBLENDVB Y1, Y2, Y3, Y1
-	VMOVUPS   Y1, 224(SP)
-
-loop10:
-	MOVWLZX 222(SP)(R9*2), R10
-	MOVW    R10, -2(AX)(R9*2)
-	SUBQ    $0x00000001, R9
-	JG      loop10
-	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000010, R8
-	JG      loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func fillU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·fillU16AVX2(SB), NOSPLIT, $32-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	VPBROADCASTW (CX), Y0
-	MOVQ         n+32(FP), CX
-	CMPQ         CX, $0x00000020
-	JL           skip1
-
-loop2:
+skip4:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y0, 32(AX)
 	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000020, CX
-	CMPQ    CX, $0x00000020
-	JGE     loop2
+
+join3:
+	SUBQ $0x00000020, DX
+	CMPQ DX, $0x00000020
+	JGE  loop2
 
 skip1:
-	TESTQ CX, CX
-	JE    skip3
+	TESTQ DX, DX
+	JE    skip5
 
-loop4:
-	MOVQ    $0x00000010, DX
-	CMPQ    CX, DX
-	CMOVQLT CX, DX
+loop6:
+	MOVQ    $0x00000010, BX
+	CMPQ    DX, BX
+	CMOVQLT DX, BX
 	VMOVUPS Y0, (SP)
 
-loop5:
-	MOVWLZX -2(SP)(DX*2), BX
-	MOVW    BX, -2(AX)(DX*2)
-	SUBQ    $0x00000001, DX
-	JG      loop5
+loop7:
+	MOVWLZX -2(SP)(BX*2), SI
+	MOVW    SI, -2(AX)(BX*2)
+	SUBQ    $0x00000001, BX
+	JG      loop7
 	ADDQ    $0x00000020, AX
-	SUBQ    $0x00000010, CX
-	JG      loop4
+	SUBQ    $0x00000010, DX
+	JG      loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, CX
+	JE    skip8
+	SFENCE
+
+skip8:
 	VZEROUPPER
 	RET
 
-// func minU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func minU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·minU32AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPMINUD Y2, Y0, Y0
-	VPMINUD Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPMINUD  Y2, Y0, Y0
+	VPMINUD  Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000008, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*4), Y1
-	VMASKMOVPS (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPS (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000008, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*4), Y1
+	VMASKMOVPS (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPS (DX), Y1, Y2
+	ADDQ       BX, DX
 	VPMINUD    Y2, Y0, Y0
-	CMPQ       R8, $0x00000008
-	JE         skip8
-	VMASKMOVPS Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000008
+	JE         skip10
+	VMASKMOVPS Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000008, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func maxU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func maxU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·maxU32AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Y0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Y1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Y2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Y3
-	ADDQ    SI, BX
-	VPMAXUD Y2, Y0, Y0
-	VPMAXUD Y3, Y1, Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
+	VMOVUPS  (AX), Y0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Y1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Y2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Y3
+	ADDQ     BX, DX
+	VPMAXUD  Y2, Y0, Y0
+	VPMAXUD  Y3, Y1, Y1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Y0, (SI)
+	VMOVNTPS Y1, 32(SI)
+	ADDQ     $0x00000040, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000008, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       R8, R10
-	LEAQ       pool<>+32(SB), R9
-	NEGQ       R10
-	VMOVUPS    (R9)(R10*4), Y1
-	VMASKMOVPS (CX), Y1, Y0
-	ADDQ       DX, CX
-	VMASKMOVPS (BX), Y1, Y2
-	ADDQ       SI, BX
+loop8:
+	MOVQ       $0x00000008, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       R9, R11
+	LEAQ       pool<>+32(SB), R10
+	NEGQ       R11
+	VMOVUPS    (R10)(R11*4), Y1
+	VMASKMOVPS (AX), Y1, Y0
+	ADDQ       CX, AX
+	VMASKMOVPS (DX), Y1, Y2
+	ADDQ       BX, DX
 	VPMAXUD    Y2, Y0, Y0
-	CMPQ       R8, $0x00000008
-	JE         skip8
-	VMASKMOVPS Y0, Y1, (AX)
-	JMP        join7
+	CMPQ       R9, $0x00000008
+	JE         skip10
+	VMASKMOVPS Y0, Y1, (SI)
+	JMP        join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000008, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func ltU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func ltU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·ltU32AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPBROADCASTD pool<>+64(SB), Y4
 	VXORPS       Y4, Y0, Y0
 	VXORPS       Y4, Y1, Y1
@@ -7977,9 +9105,9 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
-	VMOVQ        X1, (AX)
-	VMOVQ        X0, 8(AX)
-	ADDQ         $0x00000010, AX
+	VMOVQ        X1, (SI)
+	VMOVQ        X0, 8(SI)
+	ADDQ         $0x00000010, SI
 	SUBQ         $0x00000010, DI
 	CMPQ         DI, $0x00000010
 	JGE          loop4
@@ -7996,10 +9124,10 @@ loop6:
 	LEAQ         pool<>+32(SB), R9
 	NEGQ         R10
 	VMOVUPS      (R9)(R10*4), Y1
-	VMASKMOVPS   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPS   (BX), Y1, Y1
-	ADDQ         SI, BX
+	VMASKMOVPS   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPS   (DX), Y1, Y1
+	ADDQ         BX, DX
 	VPBROADCASTD pool<>+64(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VPBROADCASTD pool<>+64(SB), Y2
@@ -8013,10 +9141,10 @@ loop6:
 
 loop7:
 	MOVBLZX 127(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop7
-	ADDQ    $0x00000008, AX
+	ADDQ    $0x00000008, SI
 	SUBQ    $0x00000008, DI
 	JG      loop6
 
@@ -8024,49 +9152,50 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func leU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·leU32AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000010
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPBROADCASTD pool<>+64(SB), Y4
 	VXORPS       Y4, Y2, Y2
 	VXORPS       Y4, Y3, Y3
@@ -8086,9 +9215,9 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
-	VMOVQ        X1, (AX)
-	VMOVQ        X0, 8(AX)
-	ADDQ         $0x00000010, AX
+	VMOVQ        X1, (SI)
+	VMOVQ        X0, 8(SI)
+	ADDQ         $0x00000010, SI
 	SUBQ         $0x00000010, DI
 	CMPQ         DI, $0x00000010
 	JGE          loop4
@@ -8105,10 +9234,10 @@ loop6:
 	LEAQ         pool<>+32(SB), R9
 	NEGQ         R10
 	VMOVUPS      (R9)(R10*4), Y1
-	VMASKMOVPS   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPS   (BX), Y1, Y1
-	ADDQ         SI, BX
+	VMASKMOVPS   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPS   (DX), Y1, Y1
+	ADDQ         BX, DX
 	VPBROADCASTD pool<>+64(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VPBROADCASTD pool<>+64(SB), Y2
@@ -8124,10 +9253,10 @@ loop6:
 
 loop7:
 	MOVBLZX 127(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop7
-	ADDQ    $0x00000008, AX
+	ADDQ    $0x00000008, SI
 	SUBQ    $0x00000008, DI
 	JG      loop6
 
@@ -8135,265 +9264,314 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func clipU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func clipU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·clipU32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         y+16(FP), AX
 	VPBROADCASTD (AX), Y0
 	MOVQ         z+24(FP), AX
 	VPBROADCASTD (AX), Y1
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000010
+	JL           skip1
+
+loop2:
+	VMOVUPS  (AX), Y2
+	VMOVUPS  32(AX), Y3
+	ADDQ     $0x00000040, AX
+	VPMAXUD  Y2, Y0, Y2
+	VPMAXUD  Y3, Y0, Y3
+	VPMINUD  Y2, Y1, Y2
+	VPMINUD  Y3, Y1, Y3
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Y2, (CX)
+	VMOVNTPS Y3, 32(CX)
+	ADDQ     $0x00000040, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y3, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ       $0x00000008, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       SI, R8
+	LEAQ       pool<>+32(SB), DI
+	NEGQ       R8
+	VMOVUPS    (DI)(R8*4), Y3
+	VMASKMOVPS (AX), Y3, Y2
+	ADDQ       $0x00000020, AX
+	VPMAXUD    Y2, Y0, Y2
+	VPMINUD    Y2, Y1, Y2
+	CMPQ       SI, $0x00000008
+	JE         skip8
+	VMASKMOVPS Y2, Y3, (CX)
+	JMP        join7
+
+skip8:
+	VMOVUPS Y2, (CX)
+
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000008, BX
+	JG   loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func selectU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·selectU32AVX2(SB), NOSPLIT, $160-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTD (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTD (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ         z+24(FP), SI
+	VPBROADCASTD pool<>+96(SB), Y0
+	MOVQ         dst+0(FP), DI
+	MOVQ         flags+40(FP), R8
+	MOVQ         n+32(FP), R9
+	CMPQ         R9, $0x00000010
+	JL           skip3
+
+loop4:
+	VMOVQ     (SI), X1
+	VMOVQ     8(SI), X2
+	ADDQ      $0x00000010, SI
+	VPMOVZXBD X1, Y1
+	VPMOVZXBD X2, Y2
+	VPCMPEQD  Y0, Y1, Y1
+	VPCMPEQD  Y0, Y2, Y2
+	VMOVUPS   (DX), Y3
+	ADDQ      BX, DX
+	VMOVUPS   (DX), Y4
+	ADDQ      BX, DX
+	VMOVUPS   (AX), Y5
+	ADDQ      CX, AX
+	VMOVUPS   (AX), Y6
+	ADDQ      CX, AX
+	VPBLENDVB Y1, Y3, Y5, Y1
+	VPBLENDVB Y2, Y4, Y6, Y2
+	TESTQ     $0x00000004, R8
+	JE        skip6
+	VMOVNTPS  Y1, (DI)
+	VMOVNTPS  Y2, 32(DI)
+	ADDQ      $0x00000040, DI
+	JMP       join5
+
+skip6:
+	VMOVUPS Y1, (DI)
+	VMOVUPS Y2, 32(DI)
+	ADDQ    $0x00000040, DI
+
+join5:
+	SUBQ $0x00000010, R9
+	CMPQ R9, $0x00000010
+	JGE  loop4
+
+skip3:
+	TESTQ R9, R9
+	JE    skip7
+
+loop8:
+	MOVQ         $0x00000008, R10
+	CMPQ         R9, R10
+	CMOVQLT      R9, R10
+	VPBROADCASTB pool<>+96(SB), X1
+	VMOVQ        X1, 128(SP)
+	MOVQ         R10, R11
+
+loop9:
+	MOVBLZX    -1(SI)(R11*1), R12
+	MOVB       R12, 127(SP)(R11*1)
+	SUBQ       $0x00000001, R11
+	JG         loop9
+	VMOVQ      128(SP), X1
+	ADDQ       $0x00000008, SI
+	VPMOVZXBD  X1, Y1
+	VPCMPEQD   Y0, Y1, Y1
+	MOVQ       R10, R12
+	LEAQ       pool<>+32(SB), R11
+	NEGQ       R12
+	VMOVUPS    (R11)(R12*4), Y3
+	VMASKMOVPS (DX), Y3, Y2
+	ADDQ       BX, DX
+	VMASKMOVPS (AX), Y3, Y4
+	ADDQ       CX, AX
+	VPBLENDVB  Y1, Y2, Y4, Y1
+	CMPQ       R10, $0x00000008
+	JE         skip11
+	VMASKMOVPS Y1, Y3, (DI)
+	JMP        join10
+
+skip11:
+	VMOVUPS Y1, (DI)
+
+join10:
+	ADDQ $0x00000020, DI
+	SUBQ $0x00000008, R9
+	JG   loop8
+
+skip7:
+	TESTQ $0x00000004, R8
+	JE    skip12
+	SFENCE
+
+skip12:
+	VZEROUPPER
+	RET
+
+// func fillU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·fillU32AVX2(SB), NOSPLIT, $0-48
+	MOVQ         x+8(FP), AX
+	VPBROADCASTD (AX), Y0
 	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
+	MOVQ         flags+40(FP), CX
 	MOVQ         n+32(FP), DX
 	CMPQ         DX, $0x00000010
 	JL           skip1
 
 loop2:
-	VMOVUPS (CX), Y2
-	VMOVUPS 32(CX), Y3
-	ADDQ    $0x00000040, CX
-	VPMAXUD Y2, Y0, Y2
-	VPMAXUD Y3, Y0, Y3
-	VPMINUD Y2, Y1, Y2
-	VPMINUD Y3, Y1, Y3
-	VMOVUPS Y2, (AX)
-	VMOVUPS Y3, 32(AX)
+	TESTQ    $0x00000004, CX
+	JE       skip4
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y0, 32(AX)
+	ADDQ     $0x00000040, AX
+	JMP      join3
+
+skip4:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y0, 32(AX)
 	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000010, DX
-	CMPQ    DX, $0x00000010
-	JGE     loop2
+
+join3:
+	SUBQ $0x00000010, DX
+	CMPQ DX, $0x00000010
+	JGE  loop2
 
 skip1:
 	TESTQ DX, DX
-	JE    skip3
+	JE    skip5
 
-loop4:
+loop6:
 	MOVQ       $0x00000008, BX
 	CMPQ       DX, BX
 	CMOVQLT    DX, BX
 	MOVQ       BX, DI
 	LEAQ       pool<>+32(SB), SI
 	NEGQ       DI
-	VMOVUPS    (SI)(DI*4), Y3
-	VMASKMOVPS (CX), Y3, Y2
-	ADDQ       $0x00000020, CX
-	VPMAXUD    Y2, Y0, Y2
-	VPMINUD    Y2, Y1, Y2
+	VMOVUPS    (SI)(DI*4), Y1
 	CMPQ       BX, $0x00000008
-	JE         skip6
-	VMASKMOVPS Y2, Y3, (AX)
-	JMP        join5
+	JE         skip8
+	VMASKMOVPS Y0, Y1, (AX)
+	JMP        join7
 
-skip6:
-	VMOVUPS Y2, (AX)
+skip8:
+	VMOVUPS Y0, (AX)
 
-join5:
+join7:
 	ADDQ $0x00000020, AX
 	SUBQ $0x00000008, DX
-	JG   loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func selectU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·selectU32AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTD (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTD (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ         z+24(FP), DI
-	VPBROADCASTD pool<>+96(SB), Y0
-	MOVQ         n+32(FP), R8
-	CMPQ         R8, $0x00000010
-	JL           skip3
-
-loop4:
-	VMOVQ     (DI), X1
-	VMOVQ     8(DI), X2
-	ADDQ      $0x00000010, DI
-	VPMOVZXBD X1, Y1
-	VPMOVZXBD X2, Y2
-	VPCMPEQD  Y0, Y1, Y1
-	VPCMPEQD  Y0, Y2, Y2
-	VMOVUPS   (BX), Y3
-	ADDQ      SI, BX
-	VMOVUPS   (BX), Y4
-	ADDQ      SI, BX
-	VMOVUPS   (CX), Y5
-	ADDQ      DX, CX
-	VMOVUPS   (CX), Y6
-	ADDQ      DX, CX
-	VPBLENDVB Y1, Y3, Y5, Y1
-	VPBLENDVB Y2, Y4, Y6, Y2
-	VMOVUPS   Y1, (AX)
-	VMOVUPS   Y2, 32(AX)
-	ADDQ      $0x00000040, AX
-	SUBQ      $0x00000010, R8
-	CMPQ      R8, $0x00000010
-	JGE       loop4
-
-skip3:
-	TESTQ R8, R8
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000008, R9
-	CMPQ         R8, R9
-	CMOVQLT      R8, R9
-	VPBROADCASTB pool<>+96(SB), X1
-	VMOVQ        X1, 128(SP)
-	MOVQ         R9, R10
-
-loop7:
-	MOVBLZX    -1(DI)(R10*1), R11
-	MOVB       R11, 127(SP)(R10*1)
-	SUBQ       $0x00000001, R10
-	JG         loop7
-	VMOVQ      128(SP), X1
-	ADDQ       $0x00000008, DI
-	VPMOVZXBD  X1, Y1
-	VPCMPEQD   Y0, Y1, Y1
-	MOVQ       R9, R11
-	LEAQ       pool<>+32(SB), R10
-	NEGQ       R11
-	VMOVUPS    (R10)(R11*4), Y3
-	VMASKMOVPS (BX), Y3, Y2
-	ADDQ       SI, BX
-	VMASKMOVPS (CX), Y3, Y4
-	ADDQ       DX, CX
-	VPBLENDVB  Y1, Y2, Y4, Y1
-	CMPQ       R9, $0x00000008
-	JE         skip9
-	VMASKMOVPS Y1, Y3, (AX)
-	JMP        join8
-
-skip9:
-	VMOVUPS Y1, (AX)
-
-join8:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, R8
 	JG   loop6
 
 skip5:
+	TESTQ $0x00000004, CX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func fillU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·fillU32AVX2(SB), NOSPLIT, $0-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	VPBROADCASTD (CX), Y0
-	MOVQ         n+32(FP), CX
-	CMPQ         CX, $0x00000010
-	JL           skip1
-
-loop2:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y0, 32(AX)
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000010, CX
-	CMPQ    CX, $0x00000010
-	JGE     loop2
-
-skip1:
-	TESTQ CX, CX
-	JE    skip3
-
-loop4:
-	MOVQ       $0x00000008, DX
-	CMPQ       CX, DX
-	CMOVQLT    CX, DX
-	MOVQ       DX, SI
-	LEAQ       pool<>+32(SB), BX
-	NEGQ       SI
-	VMOVUPS    (BX)(SI*4), Y1
-	CMPQ       DX, $0x00000008
-	JE         skip6
-	VMASKMOVPS Y0, Y1, (AX)
-	JMP        join5
-
-skip6:
-	VMOVUPS Y0, (AX)
-
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, CX
-	JG   loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func minU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func minU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·minU64AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTQ (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTQ (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTQ (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTQ (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000008
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPBROADCASTQ pool<>+80(SB), Y4
 	VXORPS       Y4, Y0, Y5
 	VXORPS       Y4, Y1, Y4
@@ -8404,95 +9582,111 @@ loop4:
 	VPCMPGTQ     Y4, Y6, Y4
 	VPBLENDVB    Y5, Y0, Y2, Y0
 	VPBLENDVB    Y4, Y1, Y3, Y1
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DI
-	CMPQ         DI, $0x00000008
-	JGE          loop4
+	TESTQ        $0x00000004, DI
+	JE           skip6
+	VMOVNTPS     Y0, (SI)
+	VMOVNTPS     Y1, 32(SI)
+	ADDQ         $0x00000040, SI
+	JMP          join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000008, R8
+	CMPQ R8, $0x00000008
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ         $0x00000004, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         R8, R10
-	LEAQ         pool<>+32(SB), R9
-	NEGQ         R10
-	VMOVUPS      (R9)(R10*8), Y1
-	VMASKMOVPD   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPD   (BX), Y1, Y2
-	ADDQ         SI, BX
+loop8:
+	MOVQ         $0x00000004, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	MOVQ         R9, R11
+	LEAQ         pool<>+32(SB), R10
+	NEGQ         R11
+	VMOVUPS      (R10)(R11*8), Y1
+	VMASKMOVPD   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPD   (DX), Y1, Y2
+	ADDQ         BX, DX
 	VPBROADCASTQ pool<>+80(SB), Y3
 	VXORPS       Y3, Y0, Y3
 	VPBROADCASTQ pool<>+80(SB), Y4
 	VXORPS       Y4, Y2, Y4
 	VPCMPGTQ     Y3, Y4, Y3
 	VPBLENDVB    Y3, Y0, Y2, Y0
-	CMPQ         R8, $0x00000004
-	JE           skip8
-	VMASKMOVPD   Y0, Y1, (AX)
-	JMP          join7
+	CMPQ         R9, $0x00000004
+	JE           skip10
+	VMASKMOVPD   Y0, Y1, (SI)
+	JMP          join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000004, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func maxU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func maxU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·maxU64AVX2(SB), NOSPLIT, $128-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTQ (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTQ (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTQ (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTQ (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000008
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPBROADCASTQ pool<>+80(SB), Y4
 	VXORPS       Y4, Y2, Y5
 	VXORPS       Y4, Y3, Y4
@@ -8503,95 +9697,111 @@ loop4:
 	VPCMPGTQ     Y4, Y6, Y4
 	VPBLENDVB    Y5, Y0, Y2, Y0
 	VPBLENDVB    Y4, Y1, Y3, Y1
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DI
-	CMPQ         DI, $0x00000008
-	JGE          loop4
+	TESTQ        $0x00000004, DI
+	JE           skip6
+	VMOVNTPS     Y0, (SI)
+	VMOVNTPS     Y1, 32(SI)
+	ADDQ         $0x00000040, SI
+	JMP          join5
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000008, R8
+	CMPQ R8, $0x00000008
+	JGE  loop4
 
 skip3:
-	TESTQ DI, DI
-	JE    skip5
+	TESTQ R8, R8
+	JE    skip7
 
-loop6:
-	MOVQ         $0x00000004, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         R8, R10
-	LEAQ         pool<>+32(SB), R9
-	NEGQ         R10
-	VMOVUPS      (R9)(R10*8), Y1
-	VMASKMOVPD   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPD   (BX), Y1, Y2
-	ADDQ         SI, BX
+loop8:
+	MOVQ         $0x00000004, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	MOVQ         R9, R11
+	LEAQ         pool<>+32(SB), R10
+	NEGQ         R11
+	VMOVUPS      (R10)(R11*8), Y1
+	VMASKMOVPD   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPD   (DX), Y1, Y2
+	ADDQ         BX, DX
 	VPBROADCASTQ pool<>+80(SB), Y3
 	VXORPS       Y3, Y2, Y3
 	VPBROADCASTQ pool<>+80(SB), Y4
 	VXORPS       Y4, Y0, Y4
 	VPCMPGTQ     Y3, Y4, Y3
 	VPBLENDVB    Y3, Y0, Y2, Y0
-	CMPQ         R8, $0x00000004
-	JE           skip8
-	VMASKMOVPD   Y0, Y1, (AX)
-	JMP          join7
+	CMPQ         R9, $0x00000004
+	JE           skip10
+	VMASKMOVPD   Y0, Y1, (SI)
+	JMP          join9
 
-skip8:
-	VMOVUPS Y0, (AX)
+skip10:
+	VMOVUPS Y0, (SI)
 
-join7:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DI
-	JG   loop6
+join9:
+	ADDQ $0x00000020, SI
+	SUBQ $0x00000004, R8
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip11
+	SFENCE
+
+skip11:
 	VZEROUPPER
 	RET
 
-// func ltU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func ltU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·ltU64AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTQ (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTQ (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTQ (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTQ (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPBROADCASTQ pool<>+80(SB), Y4
 	VXORPS       Y4, Y0, Y0
 	VXORPS       Y4, Y1, Y1
@@ -8610,9 +9820,9 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
-	VMOVD        X1, (AX)
-	VMOVD        X0, 4(AX)
-	ADDQ         $0x00000008, AX
+	VMOVD        X1, (SI)
+	VMOVD        X0, 4(SI)
+	ADDQ         $0x00000008, SI
 	SUBQ         $0x00000008, DI
 	CMPQ         DI, $0x00000008
 	JGE          loop4
@@ -8629,10 +9839,10 @@ loop6:
 	LEAQ         pool<>+32(SB), R9
 	NEGQ         R10
 	VMOVUPS      (R9)(R10*8), Y1
-	VMASKMOVPD   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPD   (BX), Y1, Y1
-	ADDQ         SI, BX
+	VMASKMOVPD   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPD   (DX), Y1, Y1
+	ADDQ         BX, DX
 	VPBROADCASTQ pool<>+80(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VPBROADCASTQ pool<>+80(SB), Y2
@@ -8647,10 +9857,10 @@ loop6:
 
 loop7:
 	MOVBLZX 127(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop7
-	ADDQ    $0x00000004, AX
+	ADDQ    $0x00000004, SI
 	SUBQ    $0x00000004, DI
 	JG      loop6
 
@@ -8658,49 +9868,50 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func leU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·leU64AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTQ (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTQ (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTQ (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTQ (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
 	MOVQ n+32(FP), DI
 	CMPQ DI, $0x00000008
 	JL   skip3
 
 loop4:
-	VMOVUPS      (CX), Y0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Y1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Y2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Y3
-	ADDQ         SI, BX
+	VMOVUPS      (AX), Y0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Y2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y3
+	ADDQ         BX, DX
 	VPBROADCASTQ pool<>+80(SB), Y4
 	VXORPS       Y4, Y2, Y2
 	VXORPS       Y4, Y3, Y3
@@ -8722,9 +9933,9 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
-	VMOVD        X1, (AX)
-	VMOVD        X0, 4(AX)
-	ADDQ         $0x00000008, AX
+	VMOVD        X1, (SI)
+	VMOVD        X0, 4(SI)
+	ADDQ         $0x00000008, SI
 	SUBQ         $0x00000008, DI
 	CMPQ         DI, $0x00000008
 	JGE          loop4
@@ -8741,10 +9952,10 @@ loop6:
 	LEAQ         pool<>+32(SB), R9
 	NEGQ         R10
 	VMOVUPS      (R9)(R10*8), Y1
-	VMASKMOVPD   (CX), Y1, Y0
-	ADDQ         DX, CX
-	VMASKMOVPD   (BX), Y1, Y1
-	ADDQ         SI, BX
+	VMASKMOVPD   (AX), Y1, Y0
+	ADDQ         CX, AX
+	VMASKMOVPD   (DX), Y1, Y1
+	ADDQ         BX, DX
 	VPBROADCASTQ pool<>+80(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VPBROADCASTQ pool<>+80(SB), Y2
@@ -8761,10 +9972,10 @@ loop6:
 
 loop7:
 	MOVBLZX 127(SP)(R8*1), R9
-	MOVB    R9, -1(AX)(R8*1)
+	MOVB    R9, -1(SI)(R8*1)
 	SUBQ    $0x00000001, R8
 	JG      loop7
-	ADDQ    $0x00000004, AX
+	ADDQ    $0x00000004, SI
 	SUBQ    $0x00000004, DI
 	JG      loop6
 
@@ -8772,23 +9983,24 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func clipU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func clipU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·clipU64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         y+16(FP), AX
 	VPBROADCASTQ (AX), Y0
 	MOVQ         z+24(FP), AX
 	VPBROADCASTQ (AX), Y1
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000008
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000008
 	JL           skip1
 
 loop2:
-	VMOVUPS      (CX), Y2
-	VMOVUPS      32(CX), Y3
-	ADDQ         $0x00000040, CX
+	VMOVUPS      (AX), Y2
+	VMOVUPS      32(AX), Y3
+	ADDQ         $0x00000040, AX
 	VPBROADCASTQ pool<>+80(SB), Y4
 	VXORPS       Y4, Y2, Y5
 	VXORPS       Y4, Y3, Y4
@@ -8807,27 +10019,37 @@ loop2:
 	VPCMPGTQ     Y4, Y5, Y4
 	VPBLENDVB    Y6, Y1, Y2, Y2
 	VPBLENDVB    Y4, Y1, Y3, Y3
-	VMOVUPS      Y2, (AX)
-	VMOVUPS      Y3, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DX
-	CMPQ         DX, $0x00000008
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Y2, (CX)
+	VMOVNTPS     Y3, 32(CX)
+	ADDQ         $0x00000040, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y3, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000008, BX
+	CMPQ BX, $0x00000008
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000004, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         BX, DI
-	LEAQ         pool<>+32(SB), SI
-	NEGQ         DI
-	VMOVUPS      (SI)(DI*8), Y3
-	VMASKMOVPD   (CX), Y3, Y2
-	ADDQ         $0x00000020, CX
+loop6:
+	MOVQ         $0x00000004, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         SI, R8
+	LEAQ         pool<>+32(SB), DI
+	NEGQ         R8
+	VMOVUPS      (DI)(R8*8), Y3
+	VMASKMOVPD   (AX), Y3, Y2
+	ADDQ         $0x00000020, AX
 	VPBROADCASTQ pool<>+80(SB), Y4
 	VXORPS       Y4, Y2, Y4
 	VPBROADCASTQ pool<>+80(SB), Y5
@@ -8840,7517 +10062,8918 @@ loop4:
 	VXORPS       Y5, Y2, Y5
 	VPCMPGTQ     Y4, Y5, Y4
 	VPBLENDVB    Y4, Y1, Y2, Y2
-	CMPQ         BX, $0x00000004
-	JE           skip6
-	VMASKMOVPD   Y2, Y3, (AX)
-	JMP          join5
+	CMPQ         SI, $0x00000004
+	JE           skip8
+	VMASKMOVPD   Y2, Y3, (CX)
+	JMP          join7
 
-skip6:
-	VMOVUPS Y2, (AX)
+skip8:
+	VMOVUPS Y2, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000004, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func selectU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func selectU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·selectU64AVX2(SB), NOSPLIT, $160-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000020, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000020, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         32(SP), DX
-	ANDQ         $-32, DX
-	VPBROADCASTQ (CX), Y0
-	VMOVUPS      Y0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         32(SP), CX
+	ANDQ         $-32, CX
+	VPBROADCASTQ (AX), Y0
+	VMOVUPS      Y0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000020, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000020, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         96(SP), SI
-	ANDQ         $-32, SI
-	VPBROADCASTQ (BX), Y0
-	VMOVUPS      Y0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         96(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTQ (DX), Y0
+	VMOVUPS      Y0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ         z+24(FP), DI
+	MOVQ         z+24(FP), SI
 	VPBROADCASTQ pool<>+96(SB), Y0
-	MOVQ         n+32(FP), R8
-	CMPQ         R8, $0x00000008
+	MOVQ         dst+0(FP), DI
+	MOVQ         flags+40(FP), R8
+	MOVQ         n+32(FP), R9
+	CMPQ         R9, $0x00000008
 	JL           skip3
 
 loop4:
-	VMOVD     (DI), X1
-	VMOVD     4(DI), X2
-	ADDQ      $0x00000008, DI
+	VMOVD     (SI), X1
+	VMOVD     4(SI), X2
+	ADDQ      $0x00000008, SI
 	VPMOVZXBQ X1, Y1
 	VPMOVZXBQ X2, Y2
 	VPCMPEQQ  Y0, Y1, Y1
 	VPCMPEQQ  Y0, Y2, Y2
-	VMOVUPS   (BX), Y3
-	ADDQ      SI, BX
-	VMOVUPS   (BX), Y4
-	ADDQ      SI, BX
-	VMOVUPS   (CX), Y5
-	ADDQ      DX, CX
-	VMOVUPS   (CX), Y6
-	ADDQ      DX, CX
+	VMOVUPS   (DX), Y3
+	ADDQ      BX, DX
+	VMOVUPS   (DX), Y4
+	ADDQ      BX, DX
+	VMOVUPS   (AX), Y5
+	ADDQ      CX, AX
+	VMOVUPS   (AX), Y6
+	ADDQ      CX, AX
 	VPBLENDVB Y1, Y3, Y5, Y1
 	VPBLENDVB Y2, Y4, Y6, Y2
-	VMOVUPS   Y1, (AX)
-	VMOVUPS   Y2, 32(AX)
-	ADDQ      $0x00000040, AX
-	SUBQ      $0x00000008, R8
-	CMPQ      R8, $0x00000008
-	JGE       loop4
+	TESTQ     $0x00000004, R8
+	JE        skip6
+	VMOVNTPS  Y1, (DI)
+	VMOVNTPS  Y2, 32(DI)
+	ADDQ      $0x00000040, DI
+	JMP       join5
+
+skip6:
+	VMOVUPS Y1, (DI)
+	VMOVUPS Y2, 32(DI)
+	ADDQ    $0x00000040, DI
+
+join5:
+	SUBQ $0x00000008, R9
+	CMPQ R9, $0x00000008
+	JGE  loop4
 
 skip3:
-	TESTQ R8, R8
-	JE    skip5
+	TESTQ R9, R9
+	JE    skip7
 
-loop6:
-	MOVQ         $0x00000004, R9
-	CMPQ         R8, R9
-	CMOVQLT      R8, R9
+loop8:
+	MOVQ         $0x00000004, R10
+	CMPQ         R9, R10
+	CMOVQLT      R9, R10
 	VPBROADCASTB pool<>+96(SB), X1
 	VMOVD        X1, 128(SP)
-	MOVQ         R9, R10
+	MOVQ         R10, R11
 
-loop7:
-	MOVBLZX    -1(DI)(R10*1), R11
-	MOVB       R11, 127(SP)(R10*1)
-	SUBQ       $0x00000001, R10
-	JG         loop7
+loop9:
+	MOVBLZX    -1(SI)(R11*1), R12
+	MOVB       R12, 127(SP)(R11*1)
+	SUBQ       $0x00000001, R11
+	JG         loop9
 	VMOVD      128(SP), X1
-	ADDQ       $0x00000004, DI
+	ADDQ       $0x00000004, SI
 	VPMOVZXBQ  X1, Y1
 	VPCMPEQQ   Y0, Y1, Y1
-	MOVQ       R9, R11
-	LEAQ       pool<>+32(SB), R10
-	NEGQ       R11
-	VMOVUPS    (R10)(R11*8), Y3
-	VMASKMOVPD (BX), Y3, Y2
-	ADDQ       SI, BX
-	VMASKMOVPD (CX), Y3, Y4
-	ADDQ       DX, CX
+	MOVQ       R10, R12
+	LEAQ       pool<>+32(SB), R11
+	NEGQ       R12
+	VMOVUPS    (R11)(R12*8), Y3
+	VMASKMOVPD (DX), Y3, Y2
+	ADDQ       BX, DX
+	VMASKMOVPD (AX), Y3, Y4
+	ADDQ       CX, AX
 	VPBLENDVB  Y1, Y2, Y4, Y1
-	CMPQ       R9, $0x00000004
-	JE         skip9
-	VMASKMOVPD Y1, Y3, (AX)
-	JMP        join8
+	CMPQ       R10, $0x00000004
+	JE         skip11
+	VMASKMOVPD Y1, Y3, (DI)
+	JMP        join10
 
-skip9:
-	VMOVUPS Y1, (AX)
+skip11:
+	VMOVUPS Y1, (DI)
 
-join8:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, R8
-	JG   loop6
+join10:
+	ADDQ $0x00000020, DI
+	SUBQ $0x00000004, R9
+	JG   loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, R8
+	JE    skip12
+	SFENCE
+
+skip12:
 	VZEROUPPER
 	RET
 
-// func fillU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV
+// func fillU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·fillU64AVX2(SB), NOSPLIT, $0-48
+	MOVQ         x+8(FP), AX
+	VPBROADCASTQ (AX), Y0
 	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	VPBROADCASTQ (CX), Y0
-	MOVQ         n+32(FP), CX
-	CMPQ         CX, $0x00000008
+	MOVQ         flags+40(FP), CX
+	MOVQ         n+32(FP), DX
+	CMPQ         DX, $0x00000008
 	JL           skip1
 
 loop2:
+	TESTQ    $0x00000004, CX
+	JE       skip4
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y0, 32(AX)
+	ADDQ     $0x00000040, AX
+	JMP      join3
+
+skip4:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y0, 32(AX)
 	ADDQ    $0x00000040, AX
-	SUBQ    $0x00000008, CX
-	CMPQ    CX, $0x00000008
-	JGE     loop2
+
+join3:
+	SUBQ $0x00000008, DX
+	CMPQ DX, $0x00000008
+	JGE  loop2
 
 skip1:
-	TESTQ CX, CX
-	JE    skip3
+	TESTQ DX, DX
+	JE    skip5
 
-loop4:
-	MOVQ       $0x00000004, DX
-	CMPQ       CX, DX
-	CMOVQLT    CX, DX
-	MOVQ       DX, SI
-	LEAQ       pool<>+32(SB), BX
-	NEGQ       SI
-	VMOVUPS    (BX)(SI*8), Y1
-	CMPQ       DX, $0x00000004
-	JE         skip6
+loop6:
+	MOVQ       $0x00000004, BX
+	CMPQ       DX, BX
+	CMOVQLT    DX, BX
+	MOVQ       BX, DI
+	LEAQ       pool<>+32(SB), SI
+	NEGQ       DI
+	VMOVUPS    (SI)(DI*8), Y1
+	CMPQ       BX, $0x00000004
+	JE         skip8
 	VMASKMOVPD Y0, Y1, (AX)
-	JMP        join5
+	JMP        join7
 
-skip6:
+skip8:
 	VMOVUPS Y0, (AX)
 
-join5:
+join7:
 	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, CX
-	JG   loop4
+	SUBQ $0x00000004, DX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, CX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func addF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// func addF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·addF32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSS (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VADDPS  Z2, Z0, Z0
-	VADDPS  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000010, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU32.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU32.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VADDPS      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func subF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·subF32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSS (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VSUBPS  Z2, Z0, Z0
-	VSUBPS  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000010, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU32.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU32.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VSUBPS      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func mulF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·mulF32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSS (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VMULPS  Z2, Z0, Z0
-	VMULPS  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000010, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU32.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU32.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VMULPS      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func divF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·divF32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSS (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VDIVPS  Z2, Z0, Z0
-	VDIVPS  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000010, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU32.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU32.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VDIVPS      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func minF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
-TEXT ·minF32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSS (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VMINPS  Z2, Z0, Z4
-	VMINPS  Z3, Z1, Z5
-	VMINPS  Z0, Z2, Z0
-	VMINPS  Z1, Z3, Z1
-	VORPS   Z0, Z4, Z0
-	VORPS   Z1, Z5, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000010, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU32.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU32.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VMINPS      Z1, Z0, Z2
-	VMINPS      Z0, Z1, Z0
-	VORPS       Z0, Z2, Z0
-	VMOVDQU32   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func maxF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
-TEXT ·maxF32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSS (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VMAXPS  Z2, Z0, Z4
-	VMAXPS  Z3, Z1, Z5
-	VMAXPS  Z0, Z2, Z0
-	VMAXPS  Z1, Z3, Z1
-	VORPS   Z0, Z4, Z2
-	VORPS   Z1, Z5, Z3
-	VXORPS  Z0, Z4, Z0
-	VXORPS  Z1, Z5, Z1
-	VSUBPS  Z0, Z2, Z0
-	VSUBPS  Z1, Z3, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000010, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU32.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU32.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VMAXPS      Z1, Z0, Z2
-	VMAXPS      Z0, Z1, Z0
-	VORPS       Z0, Z2, Z1
-	VXORPS      Z0, Z2, Z0
-	VSUBPS      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func ltF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·ltF32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSS (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VCMPPS       $0x01, Z2, Z0, K1
-	VCMPPS       $0x01, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K1, X1
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVUPS      X1, (AX)
-	VMOVUPS      X0, 16(AX)
-	ADDQ         $0x00000020, AX
-	SUBQ         $0x00000020, DI
-	CMPQ         DI, $0x00000020
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000010, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU32.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU32.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VCMPPS       $0x01, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVDQU8     X0, K1, (AX)
-	ADDQ         $0x00000010, AX
-	SUBQ         $0x00000010, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func leF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·leF32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSS (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VCMPPS       $0x02, Z2, Z0, K1
-	VCMPPS       $0x02, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K1, X1
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVUPS      X1, (AX)
-	VMOVUPS      X0, 16(AX)
-	ADDQ         $0x00000020, AX
-	SUBQ         $0x00000020, DI
-	CMPQ         DI, $0x00000020
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000010, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU32.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU32.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VCMPPS       $0x02, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVDQU8     X0, K1, (AX)
-	ADDQ         $0x00000010, AX
-	SUBQ         $0x00000010, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func eqF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·eqF32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSS (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VCMPPS       $0x00, Z2, Z0, K1
-	VCMPPS       $0x00, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K1, X1
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVUPS      X1, (AX)
-	VMOVUPS      X0, 16(AX)
-	ADDQ         $0x00000020, AX
-	SUBQ         $0x00000020, DI
-	CMPQ         DI, $0x00000020
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000010, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU32.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU32.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VCMPPS       $0x00, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVDQU8     X0, K1, (AX)
-	ADDQ         $0x00000010, AX
-	SUBQ         $0x00000010, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func neF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·neF32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VBROADCASTSS (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSS (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VCMPPS       $0x04, Z2, Z0, K1
-	VCMPPS       $0x04, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K1, X1
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVUPS      X1, (AX)
-	VMOVUPS      X0, 16(AX)
-	ADDQ         $0x00000020, AX
-	SUBQ         $0x00000020, DI
-	CMPQ         DI, $0x00000020
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000010, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU32.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU32.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VCMPPS       $0x04, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVDQU8     X0, K1, (AX)
-	ADDQ         $0x00000010, AX
-	SUBQ         $0x00000010, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func negF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
-TEXT ·negF32AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000020
-	JL   skip1
-
-loop2:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	ADDQ         $0x00000080, CX
-	VBROADCASTSS pool<>+64(SB), Z2
-	VXORPS       Z2, Z0, Z0
-	VXORPS       Z2, Z1, Z1
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000020, DX
-	CMPQ         DX, $0x00000020
-	JGE          loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ         $0x00000010, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU32.Z  (CX), K1, Z0
-	ADDQ         $0x00000040, CX
-	VBROADCASTSS pool<>+64(SB), Z1
-	VXORPS       Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000010, DX
-	JG           loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func absF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
-TEXT ·absF32AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000020
-	JL   skip1
-
-loop2:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	ADDQ         $0x00000080, CX
-	VBROADCASTSS pool<>+72(SB), Z2
-	VANDPS       Z2, Z0, Z0
-	VANDPS       Z2, Z1, Z1
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000020, DX
-	CMPQ         DX, $0x00000020
-	JGE          loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ         $0x00000010, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU32.Z  (CX), K1, Z0
-	ADDQ         $0x00000040, CX
-	VBROADCASTSS pool<>+72(SB), Z1
-	VANDPS       Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000010, DX
-	JG           loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func sqrtF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·sqrtF32AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000020
-	JL   skip1
-
-loop2:
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	ADDQ    $0x00000080, CX
-	VSQRTPS Z0, Z0
-	VSQRTPS Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000020, DX
-	CMPQ    DX, $0x00000020
-	JGE     loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ        $0x00000010, BX
-	CMPQ        DX, BX
-	CMOVQLT     DX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (CX), K1, Z0
-	ADDQ        $0x00000040, CX
-	VSQRTPS     Z0, Z0
-	VMOVDQU32   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DX
-	JG          loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func roundF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·roundF32AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000020
-	JL   skip1
-
-loop2:
-	VMOVUPS     (CX), Z0
-	VMOVUPS     64(CX), Z1
-	ADDQ        $0x00000080, CX
-	VRNDSCALEPS $0x08, Z0, Z0
-	VRNDSCALEPS $0x08, Z1, Z1
-	VMOVUPS     Z0, (AX)
-	VMOVUPS     Z1, 64(AX)
-	ADDQ        $0x00000080, AX
-	SUBQ        $0x00000020, DX
-	CMPQ        DX, $0x00000020
-	JGE         loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ        $0x00000010, BX
-	CMPQ        DX, BX
-	CMOVQLT     DX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (CX), K1, Z0
-	ADDQ        $0x00000040, CX
-	VRNDSCALEPS $0x08, Z0, Z0
-	VMOVDQU32   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DX
-	JG          loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func floorF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·floorF32AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000020
-	JL   skip1
-
-loop2:
-	VMOVUPS     (CX), Z0
-	VMOVUPS     64(CX), Z1
-	ADDQ        $0x00000080, CX
-	VRNDSCALEPS $0x09, Z0, Z0
-	VRNDSCALEPS $0x09, Z1, Z1
-	VMOVUPS     Z0, (AX)
-	VMOVUPS     Z1, 64(AX)
-	ADDQ        $0x00000080, AX
-	SUBQ        $0x00000020, DX
-	CMPQ        DX, $0x00000020
-	JGE         loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ        $0x00000010, BX
-	CMPQ        DX, BX
-	CMOVQLT     DX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (CX), K1, Z0
-	ADDQ        $0x00000040, CX
-	VRNDSCALEPS $0x09, Z0, Z0
-	VMOVDQU32   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DX
-	JG          loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func ceilF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·ceilF32AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000020
-	JL   skip1
-
-loop2:
-	VMOVUPS     (CX), Z0
-	VMOVUPS     64(CX), Z1
-	ADDQ        $0x00000080, CX
-	VRNDSCALEPS $0x0a, Z0, Z0
-	VRNDSCALEPS $0x0a, Z1, Z1
-	VMOVUPS     Z0, (AX)
-	VMOVUPS     Z1, 64(AX)
-	ADDQ        $0x00000080, AX
-	SUBQ        $0x00000020, DX
-	CMPQ        DX, $0x00000020
-	JGE         loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ        $0x00000010, BX
-	CMPQ        DX, BX
-	CMOVQLT     DX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (CX), K1, Z0
-	ADDQ        $0x00000040, CX
-	VRNDSCALEPS $0x0a, Z0, Z0
-	VMOVDQU32   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DX
-	JG          loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func truncF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·truncF32AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000020
-	JL   skip1
-
-loop2:
-	VMOVUPS     (CX), Z0
-	VMOVUPS     64(CX), Z1
-	ADDQ        $0x00000080, CX
-	VRNDSCALEPS $0x0b, Z0, Z0
-	VRNDSCALEPS $0x0b, Z1, Z1
-	VMOVUPS     Z0, (AX)
-	VMOVUPS     Z1, 64(AX)
-	ADDQ        $0x00000080, AX
-	SUBQ        $0x00000020, DX
-	CMPQ        DX, $0x00000020
-	JGE         loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ        $0x00000010, BX
-	CMPQ        DX, BX
-	CMOVQLT     DX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (CX), K1, Z0
-	ADDQ        $0x00000040, CX
-	VRNDSCALEPS $0x0b, Z0, Z0
-	VMOVDQU32   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DX
-	JG          loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func clipF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·clipF32AVX512(SB), NOSPLIT, $0-48
-	MOVQ         y+16(FP), AX
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
 	VBROADCASTSS (AX), Z0
-	MOVQ         z+24(FP), AX
-	VBROADCASTSS (AX), Z1
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000020
-	JL           skip1
-
-loop2:
-	VMOVUPS (CX), Z2
-	VMOVUPS 64(CX), Z3
-	ADDQ    $0x00000080, CX
-	VMAXPS  Z2, Z0, Z2
-	VMAXPS  Z3, Z0, Z3
-	VMINPS  Z2, Z1, Z2
-	VMINPS  Z3, Z1, Z3
-	VMOVUPS Z2, (AX)
-	VMOVUPS Z3, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000020, DX
-	CMPQ    DX, $0x00000020
-	JGE     loop2
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ        $0x00000010, BX
-	CMPQ        DX, BX
-	CMOVQLT     DX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (CX), K1, Z2
-	ADDQ        $0x00000040, CX
-	VMAXPS      Z2, Z0, Z2
-	VMINPS      Z2, Z1, Z2
-	VMOVDQU32   Z2, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DX
-	JG          loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func convertToF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·convertToF32AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000010
-	JL   skip1
-
-loop2:
-	VMOVUPS   (CX), Z0
-	VMOVUPS   64(CX), Z1
-	ADDQ      $0x00000080, CX
-	VCVTPD2PS Z0, Y0
-	VCVTPD2PS Z1, Y1
-	VMOVUPS   Y0, (AX)
-	VMOVUPS   Y1, 32(AX)
-	ADDQ      $0x00000040, AX
-	SUBQ      $0x00000010, DX
-	CMPQ      DX, $0x00000010
-	JGE       loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ        $0x00000008, BX
-	CMPQ        DX, BX
-	CMOVQLT     DX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (CX), K1, Z0
-	ADDQ        $0x00000040, CX
-	VCVTPD2PS   Z0, Y0
-	VMOVDQU32   Y0, K1, (AX)
-	ADDQ        $0x00000020, AX
-	SUBQ        $0x00000008, DX
-	JG          loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func addF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·addF64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VBROADCASTSD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000020
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VADDPD  Z2, Z0, Z0
-	VADDPD  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000008, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU64.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU64.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VADDPD      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func subF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·subF64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VBROADCASTSD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VSUBPD  Z2, Z0, Z0
-	VSUBPD  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000008, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU64.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU64.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VSUBPD      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func mulF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·mulF64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VBROADCASTSD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VMULPD  Z2, Z0, Z0
-	VMULPD  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000008, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU64.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU64.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VMULPD      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func divF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·divF64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VBROADCASTSD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VDIVPD  Z2, Z0, Z0
-	VDIVPD  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000008, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU64.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU64.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VDIVPD      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func minF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
-TEXT ·minF64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VBROADCASTSD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VMINPD  Z2, Z0, Z4
-	VMINPD  Z3, Z1, Z5
-	VMINPD  Z0, Z2, Z0
-	VMINPD  Z1, Z3, Z1
-	VORPS   Z0, Z4, Z0
-	VORPS   Z1, Z5, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000008, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU64.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU64.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VMINPD      Z1, Z0, Z2
-	VMINPD      Z0, Z1, Z0
-	VORPS       Z0, Z2, Z0
-	VMOVDQU64   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func maxF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
-TEXT ·maxF64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VBROADCASTSD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VMAXPD  Z2, Z0, Z4
-	VMAXPD  Z3, Z1, Z5
-	VMAXPD  Z0, Z2, Z0
-	VMAXPD  Z1, Z3, Z1
-	VORPS   Z0, Z4, Z2
-	VORPS   Z1, Z5, Z3
-	VXORPS  Z0, Z4, Z0
-	VXORPS  Z1, Z5, Z1
-	VSUBPD  Z0, Z2, Z0
-	VSUBPD  Z1, Z3, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000008, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU64.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU64.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VMAXPD      Z1, Z0, Z2
-	VMAXPD      Z0, Z1, Z0
-	VORPS       Z0, Z2, Z1
-	VXORPS      Z0, Z2, Z0
-	VSUBPD      Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func ltF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·ltF64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VBROADCASTSD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VCMPPD       $0x01, Z2, Z0, K1
-	VCMPPD       $0x01, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K1, X1
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVQ        X1, (AX)
-	VMOVQ        X0, 8(AX)
-	ADDQ         $0x00000010, AX
-	SUBQ         $0x00000010, DI
-	CMPQ         DI, $0x00000010
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000008, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU64.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU64.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VCMPPD       $0x01, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVDQU8     X0, K1, (AX)
-	ADDQ         $0x00000008, AX
-	SUBQ         $0x00000008, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func leF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·leF64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VBROADCASTSD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VCMPPD       $0x02, Z2, Z0, K1
-	VCMPPD       $0x02, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K1, X1
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVQ        X1, (AX)
-	VMOVQ        X0, 8(AX)
-	ADDQ         $0x00000010, AX
-	SUBQ         $0x00000010, DI
-	CMPQ         DI, $0x00000010
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000008, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU64.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU64.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VCMPPD       $0x02, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVDQU8     X0, K1, (AX)
-	ADDQ         $0x00000008, AX
-	SUBQ         $0x00000008, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func eqF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·eqF64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VBROADCASTSD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VCMPPD       $0x00, Z2, Z0, K1
-	VCMPPD       $0x00, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K1, X1
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVQ        X1, (AX)
-	VMOVQ        X0, 8(AX)
-	ADDQ         $0x00000010, AX
-	SUBQ         $0x00000010, DI
-	CMPQ         DI, $0x00000010
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000008, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU64.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU64.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VCMPPD       $0x00, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVDQU8     X0, K1, (AX)
-	ADDQ         $0x00000008, AX
-	SUBQ         $0x00000008, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func neF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·neF64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VBROADCASTSD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VBROADCASTSD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VCMPPD       $0x04, Z2, Z0, K1
-	VCMPPD       $0x04, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K1, X1
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVQ        X1, (AX)
-	VMOVQ        X0, 8(AX)
-	ADDQ         $0x00000010, AX
-	SUBQ         $0x00000010, DI
-	CMPQ         DI, $0x00000010
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000008, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU64.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU64.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VCMPPD       $0x04, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVDQU8     X0, K1, (AX)
-	ADDQ         $0x00000008, AX
-	SUBQ         $0x00000008, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func negF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
-TEXT ·negF64AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000010
-	JL   skip1
-
-loop2:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	ADDQ         $0x00000080, CX
-	VBROADCASTSD pool<>+80(SB), Z2
-	VXORPS       Z2, Z0, Z0
-	VXORPS       Z2, Z1, Z1
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000010, DX
-	CMPQ         DX, $0x00000010
-	JGE          loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ         $0x00000008, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU64.Z  (CX), K1, Z0
-	ADDQ         $0x00000040, CX
-	VBROADCASTSD pool<>+80(SB), Z1
-	VXORPS       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DX
-	JG           loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func absF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
-TEXT ·absF64AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000010
-	JL   skip1
-
-loop2:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	ADDQ         $0x00000080, CX
-	VBROADCASTSD pool<>+88(SB), Z2
-	VANDPS       Z2, Z0, Z0
-	VANDPS       Z2, Z1, Z1
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000010, DX
-	CMPQ         DX, $0x00000010
-	JGE          loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ         $0x00000008, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU64.Z  (CX), K1, Z0
-	ADDQ         $0x00000040, CX
-	VBROADCASTSD pool<>+88(SB), Z1
-	VANDPS       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DX
-	JG           loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func sqrtF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·sqrtF64AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000010
-	JL   skip1
-
-loop2:
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	ADDQ    $0x00000080, CX
-	VSQRTPD Z0, Z0
-	VSQRTPD Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000010, DX
-	CMPQ    DX, $0x00000010
-	JGE     loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ        $0x00000008, BX
-	CMPQ        DX, BX
-	CMOVQLT     DX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (CX), K1, Z0
-	ADDQ        $0x00000040, CX
-	VSQRTPD     Z0, Z0
-	VMOVDQU64   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DX
-	JG          loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func roundF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·roundF64AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000010
-	JL   skip1
-
-loop2:
-	VMOVUPS     (CX), Z0
-	VMOVUPS     64(CX), Z1
-	ADDQ        $0x00000080, CX
-	VRNDSCALEPD $0x08, Z0, Z0
-	VRNDSCALEPD $0x08, Z1, Z1
-	VMOVUPS     Z0, (AX)
-	VMOVUPS     Z1, 64(AX)
-	ADDQ        $0x00000080, AX
-	SUBQ        $0x00000010, DX
-	CMPQ        DX, $0x00000010
-	JGE         loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ        $0x00000008, BX
-	CMPQ        DX, BX
-	CMOVQLT     DX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (CX), K1, Z0
-	ADDQ        $0x00000040, CX
-	VRNDSCALEPD $0x08, Z0, Z0
-	VMOVDQU64   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DX
-	JG          loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func floorF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·floorF64AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000010
-	JL   skip1
-
-loop2:
-	VMOVUPS     (CX), Z0
-	VMOVUPS     64(CX), Z1
-	ADDQ        $0x00000080, CX
-	VRNDSCALEPD $0x09, Z0, Z0
-	VRNDSCALEPD $0x09, Z1, Z1
-	VMOVUPS     Z0, (AX)
-	VMOVUPS     Z1, 64(AX)
-	ADDQ        $0x00000080, AX
-	SUBQ        $0x00000010, DX
-	CMPQ        DX, $0x00000010
-	JGE         loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ        $0x00000008, BX
-	CMPQ        DX, BX
-	CMOVQLT     DX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (CX), K1, Z0
-	ADDQ        $0x00000040, CX
-	VRNDSCALEPD $0x09, Z0, Z0
-	VMOVDQU64   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DX
-	JG          loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func ceilF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·ceilF64AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000010
-	JL   skip1
-
-loop2:
-	VMOVUPS     (CX), Z0
-	VMOVUPS     64(CX), Z1
-	ADDQ        $0x00000080, CX
-	VRNDSCALEPD $0x0a, Z0, Z0
-	VRNDSCALEPD $0x0a, Z1, Z1
-	VMOVUPS     Z0, (AX)
-	VMOVUPS     Z1, 64(AX)
-	ADDQ        $0x00000080, AX
-	SUBQ        $0x00000010, DX
-	CMPQ        DX, $0x00000010
-	JGE         loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ        $0x00000008, BX
-	CMPQ        DX, BX
-	CMOVQLT     DX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (CX), K1, Z0
-	ADDQ        $0x00000040, CX
-	VRNDSCALEPD $0x0a, Z0, Z0
-	VMOVDQU64   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DX
-	JG          loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func truncF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·truncF64AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000010
-	JL   skip1
-
-loop2:
-	VMOVUPS     (CX), Z0
-	VMOVUPS     64(CX), Z1
-	ADDQ        $0x00000080, CX
-	VRNDSCALEPD $0x0b, Z0, Z0
-	VRNDSCALEPD $0x0b, Z1, Z1
-	VMOVUPS     Z0, (AX)
-	VMOVUPS     Z1, 64(AX)
-	ADDQ        $0x00000080, AX
-	SUBQ        $0x00000010, DX
-	CMPQ        DX, $0x00000010
-	JGE         loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ        $0x00000008, BX
-	CMPQ        DX, BX
-	CMOVQLT     DX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (CX), K1, Z0
-	ADDQ        $0x00000040, CX
-	VRNDSCALEPD $0x0b, Z0, Z0
-	VMOVDQU64   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DX
-	JG          loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func clipF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·clipF64AVX512(SB), NOSPLIT, $0-48
-	MOVQ         y+16(FP), AX
-	VBROADCASTSD (AX), Z0
-	MOVQ         z+24(FP), AX
-	VBROADCASTSD (AX), Z1
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000010
-	JL           skip1
-
-loop2:
-	VMOVUPS (CX), Z2
-	VMOVUPS 64(CX), Z3
-	ADDQ    $0x00000080, CX
-	VMAXPD  Z2, Z0, Z2
-	VMAXPD  Z3, Z0, Z3
-	VMINPD  Z2, Z1, Z2
-	VMINPD  Z3, Z1, Z3
-	VMOVUPS Z2, (AX)
-	VMOVUPS Z3, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000010, DX
-	CMPQ    DX, $0x00000010
-	JGE     loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ        $0x00000008, BX
-	CMPQ        DX, BX
-	CMOVQLT     DX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (CX), K1, Z2
-	ADDQ        $0x00000040, CX
-	VMAXPD      Z2, Z0, Z2
-	VMINPD      Z2, Z1, Z2
-	VMOVDQU64   Z2, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DX
-	JG          loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func convertToF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·convertToF64AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000010
-	JL   skip1
-
-loop2:
-	VMOVUPS   (CX), Y0
-	VMOVUPS   32(CX), Y1
-	ADDQ      $0x00000040, CX
-	VCVTPS2PD Y0, Z0
-	VCVTPS2PD Y1, Z1
-	VMOVUPS   Z0, (AX)
-	VMOVUPS   Z1, 64(AX)
-	ADDQ      $0x00000080, AX
-	SUBQ      $0x00000010, DX
-	CMPQ      DX, $0x00000010
-	JGE       loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ        $0x00000008, BX
-	CMPQ        DX, BX
-	CMOVQLT     DX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (CX), K1, Y0
-	ADDQ        $0x00000020, CX
-	VCVTPS2PD   Y0, Z0
-	VMOVDQU64   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DX
-	JG          loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func addI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·addI8AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTB (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTB (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000080
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPADDB  Z2, Z0, Z0
-	VPADDB  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000080, DI
-	CMPQ    DI, $0x00000080
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ       $0x00000040, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       $-1, R9
-	BZHIQ      R8, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z (CX), K1, Z0
-	ADDQ       DX, CX
-	VMOVDQU8.Z (BX), K1, Z1
-	ADDQ       SI, BX
-	VPADDB     Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (AX)
-	ADDQ       $0x00000040, AX
-	SUBQ       $0x00000040, DI
-	JG         loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func subI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·subI8AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTB (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTB (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000080
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPSUBB  Z2, Z0, Z0
-	VPSUBB  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000080, DI
-	CMPQ    DI, $0x00000080
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ       $0x00000040, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       $-1, R9
-	BZHIQ      R8, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z (CX), K1, Z0
-	ADDQ       DX, CX
-	VMOVDQU8.Z (BX), K1, Z1
-	ADDQ       SI, BX
-	VPSUBB     Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (AX)
-	ADDQ       $0x00000040, AX
-	SUBQ       $0x00000040, DI
-	JG         loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func minI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·minI8AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTB (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTB (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000080
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPMINSB Z2, Z0, Z0
-	VPMINSB Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000080, DI
-	CMPQ    DI, $0x00000080
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ       $0x00000040, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       $-1, R9
-	BZHIQ      R8, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z (CX), K1, Z0
-	ADDQ       DX, CX
-	VMOVDQU8.Z (BX), K1, Z1
-	ADDQ       SI, BX
-	VPMINSB    Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (AX)
-	ADDQ       $0x00000040, AX
-	SUBQ       $0x00000040, DI
-	JG         loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func maxI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·maxI8AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTB (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTB (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000080
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPMAXSB Z2, Z0, Z0
-	VPMAXSB Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000080, DI
-	CMPQ    DI, $0x00000080
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ       $0x00000040, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       $-1, R9
-	BZHIQ      R8, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z (CX), K1, Z0
-	ADDQ       DX, CX
-	VMOVDQU8.Z (BX), K1, Z1
-	ADDQ       SI, BX
-	VPMAXSB    Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (AX)
-	ADDQ       $0x00000040, AX
-	SUBQ       $0x00000040, DI
-	JG         loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func ltI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·ltI8AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTB (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTB (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000080
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPB       $0x01, Z2, Z0, K1
-	VPCMPB       $0x01, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), Z0
-	VMOVDQU8.Z   Z0, K1, Z1
-	VMOVDQU8.Z   Z0, K2, Z0
-	VMOVUPS      Z1, (AX)
-	VMOVUPS      Z0, 64(AX)
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000080, DI
-	CMPQ         DI, $0x00000080
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000040, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU8.Z   (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU8.Z   (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPB       $0x01, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), Z0
-	VMOVDQU8.Z   Z0, K2, Z0
-	VMOVDQU8     Z0, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000040, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func leI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·leI8AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTB (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTB (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000080
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPB       $0x02, Z2, Z0, K1
-	VPCMPB       $0x02, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), Z0
-	VMOVDQU8.Z   Z0, K1, Z1
-	VMOVDQU8.Z   Z0, K2, Z0
-	VMOVUPS      Z1, (AX)
-	VMOVUPS      Z0, 64(AX)
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000080, DI
-	CMPQ         DI, $0x00000080
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000040, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU8.Z   (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU8.Z   (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPB       $0x02, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), Z0
-	VMOVDQU8.Z   Z0, K2, Z0
-	VMOVDQU8     Z0, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000040, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func eqI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·eqI8AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTB (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTB (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000080
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPB       $0x00, Z2, Z0, K1
-	VPCMPB       $0x00, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), Z0
-	VMOVDQU8.Z   Z0, K1, Z1
-	VMOVDQU8.Z   Z0, K2, Z0
-	VMOVUPS      Z1, (AX)
-	VMOVUPS      Z0, 64(AX)
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000080, DI
-	CMPQ         DI, $0x00000080
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000040, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU8.Z   (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU8.Z   (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPB       $0x00, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), Z0
-	VMOVDQU8.Z   Z0, K2, Z0
-	VMOVDQU8     Z0, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000040, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func neI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·neI8AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTB (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTB (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000080
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPB       $0x04, Z2, Z0, K1
-	VPCMPB       $0x04, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), Z0
-	VMOVDQU8.Z   Z0, K1, Z1
-	VMOVDQU8.Z   Z0, K2, Z0
-	VMOVUPS      Z1, (AX)
-	VMOVUPS      Z0, 64(AX)
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000080, DI
-	CMPQ         DI, $0x00000080
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000040, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU8.Z   (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU8.Z   (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPB       $0x04, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), Z0
-	VMOVDQU8.Z   Z0, K2, Z0
-	VMOVDQU8     Z0, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000040, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func clipI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·clipI8AVX512(SB), NOSPLIT, $0-48
-	MOVQ         y+16(FP), AX
-	VPBROADCASTB (AX), Z0
-	MOVQ         z+24(FP), AX
-	VPBROADCASTB (AX), Z1
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000080
-	JL           skip1
-
-loop2:
-	VMOVUPS (CX), Z2
-	VMOVUPS 64(CX), Z3
-	ADDQ    $0x00000080, CX
-	VPMAXSB Z2, Z0, Z2
-	VPMAXSB Z3, Z0, Z3
-	VPMINSB Z2, Z1, Z2
-	VPMINSB Z3, Z1, Z3
-	VMOVUPS Z2, (AX)
-	VMOVUPS Z3, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000080, DX
-	CMPQ    DX, $0x00000080
-	JGE     loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ       $0x00000040, BX
-	CMPQ       DX, BX
-	CMOVQLT    DX, BX
-	MOVQ       $-1, SI
-	BZHIQ      BX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (CX), K1, Z2
-	ADDQ       $0x00000040, CX
-	VPMAXSB    Z2, Z0, Z2
-	VPMINSB    Z2, Z1, Z2
-	VMOVDQU8   Z2, K1, (AX)
-	ADDQ       $0x00000040, AX
-	SUBQ       $0x00000040, DX
-	JG         loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func addI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·addI16AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTW (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTW (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPADDW  Z2, Z0, Z0
-	VPADDW  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000040, DI
-	CMPQ    DI, $0x00000040
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000020, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU16.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU16.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VPADDW      Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000020, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func subI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·subI16AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTW (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTW (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPSUBW  Z2, Z0, Z0
-	VPSUBW  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000040, DI
-	CMPQ    DI, $0x00000040
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000020, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU16.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU16.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VPSUBW      Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000020, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func mulI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·mulI16AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTW (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTW (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPMULLW Z2, Z0, Z0
-	VPMULLW Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000040, DI
-	CMPQ    DI, $0x00000040
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000020, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU16.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU16.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VPMULLW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000020, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func minI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·minI16AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTW (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTW (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPMINSW Z2, Z0, Z0
-	VPMINSW Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000040, DI
-	CMPQ    DI, $0x00000040
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000020, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU16.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU16.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VPMINSW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000020, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func maxI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·maxI16AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTW (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTW (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPMAXSW Z2, Z0, Z0
-	VPMAXSW Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000040, DI
-	CMPQ    DI, $0x00000040
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000020, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU16.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU16.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VPMAXSW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000020, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func ltI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·ltI16AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTW (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTW (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPW       $0x01, Z2, Z0, K1
-	VPCMPW       $0x01, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), Y0
-	VMOVDQU8.Z   Y0, K1, Y1
-	VMOVDQU8.Z   Y0, K2, Y0
-	VMOVUPS      Y1, (AX)
-	VMOVUPS      Y0, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000040, DI
-	CMPQ         DI, $0x00000040
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000020, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU16.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU16.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPW       $0x01, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), Y0
-	VMOVDQU8.Z   Y0, K2, Y0
-	VMOVDQU8     Y0, K1, (AX)
-	ADDQ         $0x00000020, AX
-	SUBQ         $0x00000020, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func leI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·leI16AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTW (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTW (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPW       $0x02, Z2, Z0, K1
-	VPCMPW       $0x02, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), Y0
-	VMOVDQU8.Z   Y0, K1, Y1
-	VMOVDQU8.Z   Y0, K2, Y0
-	VMOVUPS      Y1, (AX)
-	VMOVUPS      Y0, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000040, DI
-	CMPQ         DI, $0x00000040
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000020, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU16.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU16.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPW       $0x02, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), Y0
-	VMOVDQU8.Z   Y0, K2, Y0
-	VMOVDQU8     Y0, K1, (AX)
-	ADDQ         $0x00000020, AX
-	SUBQ         $0x00000020, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func eqI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·eqI16AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTW (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTW (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPW       $0x00, Z2, Z0, K1
-	VPCMPW       $0x00, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), Y0
-	VMOVDQU8.Z   Y0, K1, Y1
-	VMOVDQU8.Z   Y0, K2, Y0
-	VMOVUPS      Y1, (AX)
-	VMOVUPS      Y0, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000040, DI
-	CMPQ         DI, $0x00000040
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000020, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU16.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU16.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPW       $0x00, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), Y0
-	VMOVDQU8.Z   Y0, K2, Y0
-	VMOVDQU8     Y0, K1, (AX)
-	ADDQ         $0x00000020, AX
-	SUBQ         $0x00000020, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func neI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·neI16AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTW (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTW (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPW       $0x04, Z2, Z0, K1
-	VPCMPW       $0x04, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), Y0
-	VMOVDQU8.Z   Y0, K1, Y1
-	VMOVDQU8.Z   Y0, K2, Y0
-	VMOVUPS      Y1, (AX)
-	VMOVUPS      Y0, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000040, DI
-	CMPQ         DI, $0x00000040
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000020, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU16.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU16.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPW       $0x04, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), Y0
-	VMOVDQU8.Z   Y0, K2, Y0
-	VMOVDQU8     Y0, K1, (AX)
-	ADDQ         $0x00000020, AX
-	SUBQ         $0x00000020, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func clipI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·clipI16AVX512(SB), NOSPLIT, $0-48
-	MOVQ         y+16(FP), AX
-	VPBROADCASTW (AX), Z0
-	MOVQ         z+24(FP), AX
-	VPBROADCASTW (AX), Z1
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000040
-	JL           skip1
-
-loop2:
-	VMOVUPS (CX), Z2
-	VMOVUPS 64(CX), Z3
-	ADDQ    $0x00000080, CX
-	VPMAXSW Z2, Z0, Z2
-	VPMAXSW Z3, Z0, Z3
-	VPMINSW Z2, Z1, Z2
-	VPMINSW Z3, Z1, Z3
-	VMOVUPS Z2, (AX)
-	VMOVUPS Z3, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000040, DX
-	CMPQ    DX, $0x00000040
-	JGE     loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ        $0x00000020, BX
-	CMPQ        DX, BX
-	CMOVQLT     DX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (CX), K1, Z2
-	ADDQ        $0x00000040, CX
-	VPMAXSW     Z2, Z0, Z2
-	VPMINSW     Z2, Z1, Z2
-	VMOVDQU16   Z2, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000020, DX
-	JG          loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func addI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·addI32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPADDD  Z2, Z0, Z0
-	VPADDD  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000010, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU32.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU32.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VPADDD      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func subI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·subI32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPSUBD  Z2, Z0, Z0
-	VPSUBD  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000010, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU32.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU32.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VPSUBD      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func mulI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·mulI32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPMULLD Z2, Z0, Z0
-	VPMULLD Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000010, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU32.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU32.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VPMULLD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func minI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·minI32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPMINSD Z2, Z0, Z0
-	VPMINSD Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000010, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU32.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU32.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VPMINSD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func maxI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·maxI32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPMAXSD Z2, Z0, Z0
-	VPMAXSD Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000010, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU32.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU32.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VPMAXSD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func ltI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·ltI32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPD       $0x01, Z2, Z0, K1
-	VPCMPD       $0x01, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K1, X1
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVUPS      X1, (AX)
-	VMOVUPS      X0, 16(AX)
-	ADDQ         $0x00000020, AX
-	SUBQ         $0x00000020, DI
-	CMPQ         DI, $0x00000020
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000010, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU32.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU32.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPD       $0x01, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVDQU8     X0, K1, (AX)
-	ADDQ         $0x00000010, AX
-	SUBQ         $0x00000010, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func leI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·leI32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPD       $0x02, Z2, Z0, K1
-	VPCMPD       $0x02, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K1, X1
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVUPS      X1, (AX)
-	VMOVUPS      X0, 16(AX)
-	ADDQ         $0x00000020, AX
-	SUBQ         $0x00000020, DI
-	CMPQ         DI, $0x00000020
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000010, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU32.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU32.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPD       $0x02, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVDQU8     X0, K1, (AX)
-	ADDQ         $0x00000010, AX
-	SUBQ         $0x00000010, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func eqI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·eqI32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPD       $0x00, Z2, Z0, K1
-	VPCMPD       $0x00, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K1, X1
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVUPS      X1, (AX)
-	VMOVUPS      X0, 16(AX)
-	ADDQ         $0x00000020, AX
-	SUBQ         $0x00000020, DI
-	CMPQ         DI, $0x00000020
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000010, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU32.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU32.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPD       $0x00, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVDQU8     X0, K1, (AX)
-	ADDQ         $0x00000010, AX
-	SUBQ         $0x00000010, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func neI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·neI32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPD       $0x04, Z2, Z0, K1
-	VPCMPD       $0x04, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K1, X1
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVUPS      X1, (AX)
-	VMOVUPS      X0, 16(AX)
-	ADDQ         $0x00000020, AX
-	SUBQ         $0x00000020, DI
-	CMPQ         DI, $0x00000020
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000010, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU32.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU32.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPD       $0x04, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVDQU8     X0, K1, (AX)
-	ADDQ         $0x00000010, AX
-	SUBQ         $0x00000010, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func clipI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·clipI32AVX512(SB), NOSPLIT, $0-48
-	MOVQ         y+16(FP), AX
-	VPBROADCASTD (AX), Z0
-	MOVQ         z+24(FP), AX
-	VPBROADCASTD (AX), Z1
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000020
-	JL           skip1
-
-loop2:
-	VMOVUPS (CX), Z2
-	VMOVUPS 64(CX), Z3
-	ADDQ    $0x00000080, CX
-	VPMAXSD Z2, Z0, Z2
-	VPMAXSD Z3, Z0, Z3
-	VPMINSD Z2, Z1, Z2
-	VPMINSD Z3, Z1, Z3
-	VMOVUPS Z2, (AX)
-	VMOVUPS Z3, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000020, DX
-	CMPQ    DX, $0x00000020
-	JGE     loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ        $0x00000010, BX
-	CMPQ        DX, BX
-	CMOVQLT     DX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (CX), K1, Z2
-	ADDQ        $0x00000040, CX
-	VPMAXSD     Z2, Z0, Z2
-	VPMINSD     Z2, Z1, Z2
-	VMOVDQU32   Z2, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DX
-	JG          loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func addI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·addI64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTQ (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTQ (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPADDQ  Z2, Z0, Z0
-	VPADDQ  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000008, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU64.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU64.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VPADDQ      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func subI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·subI64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTQ (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTQ (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPSUBQ  Z2, Z0, Z0
-	VPSUBQ  Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000008, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU64.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU64.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VPSUBQ      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func minI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·minI64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTQ (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTQ (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPMINSQ Z2, Z0, Z0
-	VPMINSQ Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000008, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU64.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU64.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VPMINSQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func maxI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·maxI64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTQ (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTQ (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPMAXSQ Z2, Z0, Z0
-	VPMAXSQ Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000008, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU64.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU64.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VPMAXSQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func ltI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·ltI64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTQ (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTQ (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPQ       $0x01, Z2, Z0, K1
-	VPCMPQ       $0x01, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K1, X1
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVQ        X1, (AX)
-	VMOVQ        X0, 8(AX)
-	ADDQ         $0x00000010, AX
-	SUBQ         $0x00000010, DI
-	CMPQ         DI, $0x00000010
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000008, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU64.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU64.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPQ       $0x01, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVDQU8     X0, K1, (AX)
-	ADDQ         $0x00000008, AX
-	SUBQ         $0x00000008, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func leI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·leI64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTQ (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTQ (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPQ       $0x02, Z2, Z0, K1
-	VPCMPQ       $0x02, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K1, X1
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVQ        X1, (AX)
-	VMOVQ        X0, 8(AX)
-	ADDQ         $0x00000010, AX
-	SUBQ         $0x00000010, DI
-	CMPQ         DI, $0x00000010
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000008, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU64.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU64.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPQ       $0x02, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVDQU8     X0, K1, (AX)
-	ADDQ         $0x00000008, AX
-	SUBQ         $0x00000008, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func eqI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·eqI64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTQ (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTQ (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPQ       $0x00, Z2, Z0, K1
-	VPCMPQ       $0x00, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K1, X1
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVQ        X1, (AX)
-	VMOVQ        X0, 8(AX)
-	ADDQ         $0x00000010, AX
-	SUBQ         $0x00000010, DI
-	CMPQ         DI, $0x00000010
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000008, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU64.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU64.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPQ       $0x00, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVDQU8     X0, K1, (AX)
-	ADDQ         $0x00000008, AX
-	SUBQ         $0x00000008, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func neI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·neI64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTQ (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTQ (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPQ       $0x04, Z2, Z0, K1
-	VPCMPQ       $0x04, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K1, X1
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVQ        X1, (AX)
-	VMOVQ        X0, 8(AX)
-	ADDQ         $0x00000010, AX
-	SUBQ         $0x00000010, DI
-	CMPQ         DI, $0x00000010
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000008, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU64.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU64.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPQ       $0x04, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVDQU8     X0, K1, (AX)
-	ADDQ         $0x00000008, AX
-	SUBQ         $0x00000008, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func clipI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·clipI64AVX512(SB), NOSPLIT, $0-48
-	MOVQ         y+16(FP), AX
-	VPBROADCASTQ (AX), Z0
-	MOVQ         z+24(FP), AX
-	VPBROADCASTQ (AX), Z1
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000010
-	JL           skip1
-
-loop2:
-	VMOVUPS (CX), Z2
-	VMOVUPS 64(CX), Z3
-	ADDQ    $0x00000080, CX
-	VPMAXSQ Z2, Z0, Z2
-	VPMAXSQ Z3, Z0, Z3
-	VPMINSQ Z2, Z1, Z2
-	VPMINSQ Z3, Z1, Z3
-	VMOVUPS Z2, (AX)
-	VMOVUPS Z3, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000010, DX
-	CMPQ    DX, $0x00000010
-	JGE     loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ        $0x00000008, BX
-	CMPQ        DX, BX
-	CMOVQLT     DX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (CX), K1, Z2
-	ADDQ        $0x00000040, CX
-	VPMAXSQ     Z2, Z0, Z2
-	VPMINSQ     Z2, Z1, Z2
-	VMOVDQU64   Z2, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DX
-	JG          loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func minU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·minU8AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTB (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTB (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000080
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPMINUB Z2, Z0, Z0
-	VPMINUB Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000080, DI
-	CMPQ    DI, $0x00000080
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ       $0x00000040, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       $-1, R9
-	BZHIQ      R8, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z (CX), K1, Z0
-	ADDQ       DX, CX
-	VMOVDQU8.Z (BX), K1, Z1
-	ADDQ       SI, BX
-	VPMINUB    Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (AX)
-	ADDQ       $0x00000040, AX
-	SUBQ       $0x00000040, DI
-	JG         loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func maxU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·maxU8AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTB (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTB (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000080
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPMAXUB Z2, Z0, Z0
-	VPMAXUB Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000080, DI
-	CMPQ    DI, $0x00000080
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ       $0x00000040, R8
-	CMPQ       DI, R8
-	CMOVQLT    DI, R8
-	MOVQ       $-1, R9
-	BZHIQ      R8, R9, R9
-	KMOVQ      R9, K1
-	VMOVDQU8.Z (CX), K1, Z0
-	ADDQ       DX, CX
-	VMOVDQU8.Z (BX), K1, Z1
-	ADDQ       SI, BX
-	VPMAXUB    Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (AX)
-	ADDQ       $0x00000040, AX
-	SUBQ       $0x00000040, DI
-	JG         loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func ltU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·ltU8AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTB (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTB (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000080
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPUB      $0x01, Z2, Z0, K1
-	VPCMPUB      $0x01, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), Z0
-	VMOVDQU8.Z   Z0, K1, Z1
-	VMOVDQU8.Z   Z0, K2, Z0
-	VMOVUPS      Z1, (AX)
-	VMOVUPS      Z0, 64(AX)
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000080, DI
-	CMPQ         DI, $0x00000080
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000040, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU8.Z   (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU8.Z   (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPUB      $0x01, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), Z0
-	VMOVDQU8.Z   Z0, K2, Z0
-	VMOVDQU8     Z0, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000040, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func leU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·leU8AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTB (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTB (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000080
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPUB      $0x02, Z2, Z0, K1
-	VPCMPUB      $0x02, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), Z0
-	VMOVDQU8.Z   Z0, K1, Z1
-	VMOVDQU8.Z   Z0, K2, Z0
-	VMOVUPS      Z1, (AX)
-	VMOVUPS      Z0, 64(AX)
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000080, DI
-	CMPQ         DI, $0x00000080
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000040, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU8.Z   (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU8.Z   (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPUB      $0x02, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), Z0
-	VMOVDQU8.Z   Z0, K2, Z0
-	VMOVDQU8     Z0, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000040, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func clipU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·clipU8AVX512(SB), NOSPLIT, $0-48
-	MOVQ         y+16(FP), AX
-	VPBROADCASTB (AX), Z0
-	MOVQ         z+24(FP), AX
-	VPBROADCASTB (AX), Z1
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000080
-	JL           skip1
-
-loop2:
-	VMOVUPS (CX), Z2
-	VMOVUPS 64(CX), Z3
-	ADDQ    $0x00000080, CX
-	VPMAXUB Z2, Z0, Z2
-	VPMAXUB Z3, Z0, Z3
-	VPMINUB Z2, Z1, Z2
-	VPMINUB Z3, Z1, Z3
-	VMOVUPS Z2, (AX)
-	VMOVUPS Z3, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000080, DX
-	CMPQ    DX, $0x00000080
-	JGE     loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ       $0x00000040, BX
-	CMPQ       DX, BX
-	CMOVQLT    DX, BX
-	MOVQ       $-1, SI
-	BZHIQ      BX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (CX), K1, Z2
-	ADDQ       $0x00000040, CX
-	VPMAXUB    Z2, Z0, Z2
-	VPMINUB    Z2, Z1, Z2
-	VMOVDQU8   Z2, K1, (AX)
-	ADDQ       $0x00000040, AX
-	SUBQ       $0x00000040, DX
-	JG         loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func selectU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·selectU8AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTB (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTB (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ         z+24(FP), DI
-	VPBROADCASTB pool<>+96(SB), Z0
-	MOVQ         n+32(FP), R8
-	CMPQ         R8, $0x00000080
-	JL           skip3
-
-loop4:
-	VMOVUPS   (DI), Z1
-	VMOVUPS   64(DI), Z2
-	ADDQ      $0x00000080, DI
-	VPCMPUB   $0x00, Z0, Z1, K1
-	VPCMPUB   $0x00, Z0, Z2, K2
-	VMOVUPS   (BX), Z1
-	ADDQ      SI, BX
-	VMOVUPS   (BX), Z2
-	ADDQ      SI, BX
-	VMOVUPS   (CX), Z3
-	ADDQ      DX, CX
-	VMOVUPS   (CX), Z4
-	ADDQ      DX, CX
-	VPBLENDMB Z1, Z3, K1, Z1
-	VPBLENDMB Z2, Z4, K2, Z2
-	VMOVUPS   Z1, (AX)
-	VMOVUPS   Z2, 64(AX)
-	ADDQ      $0x00000080, AX
-	SUBQ      $0x00000080, R8
-	CMPQ      R8, $0x00000080
-	JGE       loop4
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VADDPS   Z2, Z0, Z0
+	VADDPS   Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000020, R8
+	CMPQ R8, $0x00000020
+	JGE  loop4
 
 skip3:
 	TESTQ R8, R8
-	JE    skip5
+	JE    skip7
 
-loop6:
-	MOVQ       $0x00000040, R9
-	CMPQ       R8, R9
-	CMOVQLT    R8, R9
-	MOVQ       $-1, R10
-	BZHIQ      R9, R10, R10
-	KMOVQ      R10, K1
-	VMOVDQU8.Z (DI), K1, Z1
-	ADDQ       $0x00000040, DI
-	VPCMPUB    $0x00, Z0, Z1, K2
-	VMOVDQU8.Z (BX), K1, Z1
-	ADDQ       SI, BX
-	VMOVDQU8.Z (CX), K1, Z2
-	ADDQ       DX, CX
-	VPBLENDMB  Z1, Z2, K2, Z1
-	VMOVDQU8   Z1, K1, (AX)
-	ADDQ       $0x00000040, AX
-	SUBQ       $0x00000040, R8
-	JG         loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func fillU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·fillU8AVX512(SB), NOSPLIT, $0-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	VPBROADCASTB (CX), Z0
-	MOVQ         n+32(FP), CX
-	CMPQ         CX, $0x00000080
-	JL           skip1
-
-loop2:
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z0, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000080, CX
-	CMPQ    CX, $0x00000080
-	JGE     loop2
-
-skip1:
-	TESTQ CX, CX
-	JE    skip3
-
-loop4:
-	MOVQ     $0x00000040, DX
-	CMPQ     CX, DX
-	CMOVQLT  CX, DX
-	MOVQ     $-1, BX
-	BZHIQ    DX, BX, BX
-	KMOVQ    BX, K1
-	VMOVDQU8 Z0, K1, (AX)
-	ADDQ     $0x00000040, AX
-	SUBQ     $0x00000040, CX
-	JG       loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func minU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·minU16AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTW (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTW (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPMINUW Z2, Z0, Z0
-	VPMINUW Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000040, DI
-	CMPQ    DI, $0x00000040
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000020, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU16.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU16.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VPMINUW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000020, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func maxU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·maxU16AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTW (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTW (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPMAXUW Z2, Z0, Z0
-	VPMAXUW Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000040, DI
-	CMPQ    DI, $0x00000040
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000020, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU16.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU16.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VPMAXUW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000020, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func ltU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·ltU16AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTW (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTW (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPUW      $0x01, Z2, Z0, K1
-	VPCMPUW      $0x01, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), Y0
-	VMOVDQU8.Z   Y0, K1, Y1
-	VMOVDQU8.Z   Y0, K2, Y0
-	VMOVUPS      Y1, (AX)
-	VMOVUPS      Y0, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000040, DI
-	CMPQ         DI, $0x00000040
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000020, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU16.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU16.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPUW      $0x01, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), Y0
-	VMOVDQU8.Z   Y0, K2, Y0
-	VMOVDQU8     Y0, K1, (AX)
-	ADDQ         $0x00000020, AX
-	SUBQ         $0x00000020, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func leU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·leU16AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTW (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTW (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000040
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPUW      $0x02, Z2, Z0, K1
-	VPCMPUW      $0x02, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), Y0
-	VMOVDQU8.Z   Y0, K1, Y1
-	VMOVDQU8.Z   Y0, K2, Y0
-	VMOVUPS      Y1, (AX)
-	VMOVUPS      Y0, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000040, DI
-	CMPQ         DI, $0x00000040
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000020, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU16.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU16.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPUW      $0x02, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), Y0
-	VMOVDQU8.Z   Y0, K2, Y0
-	VMOVDQU8     Y0, K1, (AX)
-	ADDQ         $0x00000020, AX
-	SUBQ         $0x00000020, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func clipU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·clipU16AVX512(SB), NOSPLIT, $0-48
-	MOVQ         y+16(FP), AX
-	VPBROADCASTW (AX), Z0
-	MOVQ         z+24(FP), AX
-	VPBROADCASTW (AX), Z1
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000040
-	JL           skip1
-
-loop2:
-	VMOVUPS (CX), Z2
-	VMOVUPS 64(CX), Z3
-	ADDQ    $0x00000080, CX
-	VPMAXUW Z2, Z0, Z2
-	VPMAXUW Z3, Z0, Z3
-	VPMINUW Z2, Z1, Z2
-	VPMINUW Z3, Z1, Z3
-	VMOVUPS Z2, (AX)
-	VMOVUPS Z3, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000040, DX
-	CMPQ    DX, $0x00000040
-	JGE     loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ        $0x00000020, BX
-	CMPQ        DX, BX
-	CMOVQLT     DX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (CX), K1, Z2
-	ADDQ        $0x00000040, CX
-	VPMAXUW     Z2, Z0, Z2
-	VPMINUW     Z2, Z1, Z2
-	VMOVDQU16   Z2, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000020, DX
-	JG          loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func selectU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·selectU16AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTW (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTW (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ         z+24(FP), DI
-	VPBROADCASTW pool<>+96(SB), Z0
-	MOVQ         n+32(FP), R8
-	CMPQ         R8, $0x00000040
-	JL           skip3
-
-loop4:
-	VMOVUPS   (DI), Y1
-	VMOVUPS   32(DI), Y2
-	ADDQ      $0x00000040, DI
-	VPMOVZXBW Y1, Z1
-	VPMOVZXBW Y2, Z2
-	VPCMPUW   $0x00, Z0, Z1, K1
-	VPCMPUW   $0x00, Z0, Z2, K2
-	VMOVUPS   (BX), Z1
-	ADDQ      SI, BX
-	VMOVUPS   (BX), Z2
-	ADDQ      SI, BX
-	VMOVUPS   (CX), Z3
-	ADDQ      DX, CX
-	VMOVUPS   (CX), Z4
-	ADDQ      DX, CX
-	VPBLENDMW Z1, Z3, K1, Z1
-	VPBLENDMW Z2, Z4, K2, Z2
-	VMOVUPS   Z1, (AX)
-	VMOVUPS   Z2, 64(AX)
-	ADDQ      $0x00000080, AX
-	SUBQ      $0x00000040, R8
-	CMPQ      R8, $0x00000040
-	JGE       loop4
-
-skip3:
-	TESTQ R8, R8
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000020, R9
-	CMPQ        R8, R9
-	CMOVQLT     R8, R9
-	MOVQ        $-1, R10
-	BZHIQ       R9, R10, R10
-	KMOVQ       R10, K1
-	VMOVDQU8.Z  (DI), K1, Y1
-	ADDQ        $0x00000020, DI
-	VPMOVZXBW   Y1, Z1
-	VPCMPUW     $0x00, Z0, Z1, K2
-	VMOVDQU16.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VMOVDQU16.Z (CX), K1, Z2
-	ADDQ        DX, CX
-	VPBLENDMW   Z1, Z2, K2, Z1
-	VMOVDQU16   Z1, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000020, R8
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func fillU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·fillU16AVX512(SB), NOSPLIT, $0-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	VPBROADCASTW (CX), Z0
-	MOVQ         n+32(FP), CX
-	CMPQ         CX, $0x00000040
-	JL           skip1
-
-loop2:
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z0, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000040, CX
-	CMPQ    CX, $0x00000040
-	JGE     loop2
-
-skip1:
-	TESTQ CX, CX
-	JE    skip3
-
-loop4:
-	MOVQ      $0x00000020, DX
-	CMPQ      CX, DX
-	CMOVQLT   CX, DX
-	MOVQ      $-1, BX
-	BZHIQ     DX, BX, BX
-	KMOVQ     BX, K1
-	VMOVDQU16 Z0, K1, (AX)
-	ADDQ      $0x00000040, AX
-	SUBQ      $0x00000020, CX
-	JG        loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func minU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·minU32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPMINUD Z2, Z0, Z0
-	VPMINUD Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000010, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU32.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU32.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VPMINUD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func maxU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·maxU32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPMAXUD Z2, Z0, Z0
-	VPMAXUD Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000010, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU32.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU32.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VPMAXUD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func ltU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·ltU32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPUD      $0x01, Z2, Z0, K1
-	VPCMPUD      $0x01, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K1, X1
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVUPS      X1, (AX)
-	VMOVUPS      X0, 16(AX)
-	ADDQ         $0x00000020, AX
-	SUBQ         $0x00000020, DI
-	CMPQ         DI, $0x00000020
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000010, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU32.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU32.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPUD      $0x01, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVDQU8     X0, K1, (AX)
-	ADDQ         $0x00000010, AX
-	SUBQ         $0x00000010, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func leU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·leU32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000020
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPUD      $0x02, Z2, Z0, K1
-	VPCMPUD      $0x02, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K1, X1
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVUPS      X1, (AX)
-	VMOVUPS      X0, 16(AX)
-	ADDQ         $0x00000020, AX
-	SUBQ         $0x00000020, DI
-	CMPQ         DI, $0x00000020
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000010, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU32.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU32.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPUD      $0x02, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVDQU8     X0, K1, (AX)
-	ADDQ         $0x00000010, AX
-	SUBQ         $0x00000010, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func clipU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·clipU32AVX512(SB), NOSPLIT, $0-48
-	MOVQ         y+16(FP), AX
-	VPBROADCASTD (AX), Z0
-	MOVQ         z+24(FP), AX
-	VPBROADCASTD (AX), Z1
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000020
-	JL           skip1
-
-loop2:
-	VMOVUPS (CX), Z2
-	VMOVUPS 64(CX), Z3
-	ADDQ    $0x00000080, CX
-	VPMAXUD Z2, Z0, Z2
-	VPMAXUD Z3, Z0, Z3
-	VPMINUD Z2, Z1, Z2
-	VPMINUD Z3, Z1, Z3
-	VMOVUPS Z2, (AX)
-	VMOVUPS Z3, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000020, DX
-	CMPQ    DX, $0x00000020
-	JGE     loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ        $0x00000010, BX
-	CMPQ        DX, BX
-	CMOVQLT     DX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (CX), K1, Z2
-	ADDQ        $0x00000040, CX
-	VPMAXUD     Z2, Z0, Z2
-	VPMINUD     Z2, Z1, Z2
-	VMOVDQU32   Z2, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000010, DX
-	JG          loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func selectU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·selectU32AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTD (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTD (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ         z+24(FP), DI
-	VPBROADCASTD pool<>+96(SB), Z0
-	MOVQ         n+32(FP), R8
-	CMPQ         R8, $0x00000020
-	JL           skip3
-
-loop4:
-	VMOVUPS   (DI), X1
-	VMOVUPS   16(DI), X2
-	ADDQ      $0x00000020, DI
-	VPMOVZXBD X1, Z1
-	VPMOVZXBD X2, Z2
-	VPCMPUD   $0x00, Z0, Z1, K1
-	VPCMPUD   $0x00, Z0, Z2, K2
-	VMOVUPS   (BX), Z1
-	ADDQ      SI, BX
-	VMOVUPS   (BX), Z2
-	ADDQ      SI, BX
-	VMOVUPS   (CX), Z3
-	ADDQ      DX, CX
-	VMOVUPS   (CX), Z4
-	ADDQ      DX, CX
-	VPBLENDMD Z1, Z3, K1, Z1
-	VPBLENDMD Z2, Z4, K2, Z2
-	VMOVUPS   Z1, (AX)
-	VMOVUPS   Z2, 64(AX)
-	ADDQ      $0x00000080, AX
-	SUBQ      $0x00000020, R8
-	CMPQ      R8, $0x00000020
-	JGE       loop4
-
-skip3:
-	TESTQ R8, R8
-	JE    skip5
-
-loop6:
+loop8:
 	MOVQ        $0x00000010, R9
 	CMPQ        R8, R9
 	CMOVQLT     R8, R9
 	MOVQ        $-1, R10
 	BZHIQ       R9, R10, R10
 	KMOVQ       R10, K1
-	VMOVDQU8.Z  (DI), K1, X1
-	ADDQ        $0x00000010, DI
-	VPMOVZXBD   X1, Z1
-	VPCMPUD     $0x00, Z0, Z1, K2
-	VMOVDQU32.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VMOVDQU32.Z (CX), K1, Z2
-	ADDQ        DX, CX
-	VPBLENDMD   Z1, Z2, K2, Z1
-	VMOVDQU32   Z1, K1, (AX)
-	ADDQ        $0x00000040, AX
+	VMOVDQU32.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU32.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VADDPS      Z1, Z0, Z0
+	VMOVDQU32   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
 	SUBQ        $0x00000010, R8
-	JG          loop6
+	JG          loop8
 
-skip5:
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func fillU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·fillU32AVX512(SB), NOSPLIT, $0-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	VPBROADCASTD (CX), Z0
-	MOVQ         n+32(FP), CX
-	CMPQ         CX, $0x00000020
-	JL           skip1
-
-loop2:
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z0, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000020, CX
-	CMPQ    CX, $0x00000020
-	JGE     loop2
-
-skip1:
-	TESTQ CX, CX
-	JE    skip3
-
-loop4:
-	MOVQ      $0x00000010, DX
-	CMPQ      CX, DX
-	CMOVQLT   CX, DX
-	MOVQ      $-1, BX
-	BZHIQ     DX, BX, BX
-	KMOVQ     BX, K1
-	VMOVDQU32 Z0, K1, (AX)
-	ADDQ      $0x00000040, AX
-	SUBQ      $0x00000010, CX
-	JG        loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func minU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·minU64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
+// func subF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·subF32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
 	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTQ (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
 
 skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
 	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTQ (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
 
 skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000020
 	JL   skip3
 
 loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPMINUQ Z2, Z0, Z0
-	VPMINUQ Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VSUBPS   Z2, Z0, Z0
+	VSUBPS   Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
 
-skip3:
-	TESTQ DI, DI
-	JE    skip5
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
 
-loop6:
-	MOVQ        $0x00000008, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU64.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU64.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VPMINUQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func maxU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·maxU64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTQ (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTQ (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
-	JL   skip3
-
-loop4:
-	VMOVUPS (CX), Z0
-	ADDQ    DX, CX
-	VMOVUPS (CX), Z1
-	ADDQ    DX, CX
-	VMOVUPS (BX), Z2
-	ADDQ    SI, BX
-	VMOVUPS (BX), Z3
-	ADDQ    SI, BX
-	VPMAXUQ Z2, Z0, Z0
-	VPMAXUQ Z3, Z1, Z1
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ        $0x00000008, R8
-	CMPQ        DI, R8
-	CMOVQLT     DI, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU64.Z (CX), K1, Z0
-	ADDQ        DX, CX
-	VMOVDQU64.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VPMAXUQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DI
-	JG          loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func ltU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·ltU64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTQ (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTQ (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPUQ      $0x01, Z2, Z0, K1
-	VPCMPUQ      $0x01, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K1, X1
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVQ        X1, (AX)
-	VMOVQ        X0, 8(AX)
-	ADDQ         $0x00000010, AX
-	SUBQ         $0x00000010, DI
-	CMPQ         DI, $0x00000010
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000008, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU64.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU64.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPUQ      $0x01, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVDQU8     X0, K1, (AX)
-	ADDQ         $0x00000008, AX
-	SUBQ         $0x00000008, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func leU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·leU64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTQ (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTQ (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ n+32(FP), DI
-	CMPQ DI, $0x00000010
-	JL   skip3
-
-loop4:
-	VMOVUPS      (CX), Z0
-	ADDQ         DX, CX
-	VMOVUPS      (CX), Z1
-	ADDQ         DX, CX
-	VMOVUPS      (BX), Z2
-	ADDQ         SI, BX
-	VMOVUPS      (BX), Z3
-	ADDQ         SI, BX
-	VPCMPUQ      $0x02, Z2, Z0, K1
-	VPCMPUQ      $0x02, Z3, Z1, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K1, X1
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVQ        X1, (AX)
-	VMOVQ        X0, 8(AX)
-	ADDQ         $0x00000010, AX
-	SUBQ         $0x00000010, DI
-	CMPQ         DI, $0x00000010
-	JGE          loop4
-
-skip3:
-	TESTQ DI, DI
-	JE    skip5
-
-loop6:
-	MOVQ         $0x00000008, R8
-	CMPQ         DI, R8
-	CMOVQLT      DI, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU64.Z  (CX), K1, Z0
-	ADDQ         DX, CX
-	VMOVDQU64.Z  (BX), K1, Z1
-	ADDQ         SI, BX
-	VPCMPUQ      $0x02, Z1, Z0, K2
-	VPBROADCASTB pool<>+128(SB), X0
-	VMOVDQU8.Z   X0, K2, X0
-	VMOVDQU8     X0, K1, (AX)
-	ADDQ         $0x00000008, AX
-	SUBQ         $0x00000008, DI
-	JG           loop6
-
-skip5:
-	VZEROUPPER
-	RET
-
-// func clipU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·clipU64AVX512(SB), NOSPLIT, $0-48
-	MOVQ         y+16(FP), AX
-	VPBROADCASTQ (AX), Z0
-	MOVQ         z+24(FP), AX
-	VPBROADCASTQ (AX), Z1
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000010
-	JL           skip1
-
-loop2:
-	VMOVUPS (CX), Z2
-	VMOVUPS 64(CX), Z3
-	ADDQ    $0x00000080, CX
-	VPMAXUQ Z2, Z0, Z2
-	VPMAXUQ Z3, Z0, Z3
-	VPMINUQ Z2, Z1, Z2
-	VPMINUQ Z3, Z1, Z3
-	VMOVUPS Z2, (AX)
-	VMOVUPS Z3, 64(AX)
-	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000010, DX
-	CMPQ    DX, $0x00000010
-	JGE     loop2
-
-skip1:
-	TESTQ DX, DX
-	JE    skip3
-
-loop4:
-	MOVQ        $0x00000008, BX
-	CMPQ        DX, BX
-	CMOVQLT     DX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (CX), K1, Z2
-	ADDQ        $0x00000040, CX
-	VPMAXUQ     Z2, Z0, Z2
-	VPMINUQ     Z2, Z1, Z2
-	VMOVDQU64   Z2, K1, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, DX
-	JG          loop4
-
-skip3:
-	VZEROUPPER
-	RET
-
-// func selectU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·selectU64AVX512(SB), NOSPLIT, $256-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         $0x00000040, DX
-	MOVQ         scalars+40(FP), BX
-	TESTQ        $0x00000001, BX
-	JE           skip1
-	LEAQ         64(SP), DX
-	ANDQ         $-64, DX
-	VPBROADCASTQ (CX), Z0
-	VMOVUPS      Z0, (DX)
-	MOVQ         DX, CX
-	MOVQ         $0x00000000, DX
-
-skip1:
-	MOVQ         y+16(FP), BX
-	MOVQ         $0x00000040, SI
-	MOVQ         scalars+40(FP), DI
-	TESTQ        $0x00000002, DI
-	JE           skip2
-	LEAQ         192(SP), SI
-	ANDQ         $-64, SI
-	VPBROADCASTQ (BX), Z0
-	VMOVUPS      Z0, (SI)
-	MOVQ         SI, BX
-	MOVQ         $0x00000000, SI
-
-skip2:
-	MOVQ         z+24(FP), DI
-	VPBROADCASTQ pool<>+96(SB), Z0
-	MOVQ         n+32(FP), R8
-	CMPQ         R8, $0x00000010
-	JL           skip3
-
-loop4:
-	VMOVQ     (DI), X1
-	VMOVQ     8(DI), X2
-	ADDQ      $0x00000010, DI
-	VPMOVZXBQ X1, Z1
-	VPMOVZXBQ X2, Z2
-	VPCMPUQ   $0x00, Z0, Z1, K1
-	VPCMPUQ   $0x00, Z0, Z2, K2
-	VMOVUPS   (BX), Z1
-	ADDQ      SI, BX
-	VMOVUPS   (BX), Z2
-	ADDQ      SI, BX
-	VMOVUPS   (CX), Z3
-	ADDQ      DX, CX
-	VMOVUPS   (CX), Z4
-	ADDQ      DX, CX
-	VPBLENDMQ Z1, Z3, K1, Z1
-	VPBLENDMQ Z2, Z4, K2, Z2
-	VMOVUPS   Z1, (AX)
-	VMOVUPS   Z2, 64(AX)
-	ADDQ      $0x00000080, AX
-	SUBQ      $0x00000010, R8
-	CMPQ      R8, $0x00000010
-	JGE       loop4
+join5:
+	SUBQ $0x00000020, R8
+	CMPQ R8, $0x00000020
+	JGE  loop4
 
 skip3:
 	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000010, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU32.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU32.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VSUBPS      Z1, Z0, Z0
+	VMOVDQU32   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000010, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func mulF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·mulF32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VMULPS   Z2, Z0, Z0
+	VMULPS   Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000020, R8
+	CMPQ R8, $0x00000020
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000010, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU32.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU32.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VMULPS      Z1, Z0, Z0
+	VMOVDQU32   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000010, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func divF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·divF32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VDIVPS   Z2, Z0, Z0
+	VDIVPS   Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000020, R8
+	CMPQ R8, $0x00000020
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000010, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU32.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU32.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VDIVPS      Z1, Z0, Z0
+	VMOVDQU32   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000010, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func minF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·minF32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VMINPS   Z2, Z0, Z4
+	VMINPS   Z3, Z1, Z5
+	VMINPS   Z0, Z2, Z0
+	VMINPS   Z1, Z3, Z1
+	VORPS    Z0, Z4, Z0
+	VORPS    Z1, Z5, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000020, R8
+	CMPQ R8, $0x00000020
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000010, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU32.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU32.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VMINPS      Z1, Z0, Z2
+	VMINPS      Z0, Z1, Z0
+	VORPS       Z0, Z2, Z0
+	VMOVDQU32   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000010, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func maxF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·maxF32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VMAXPS   Z2, Z0, Z4
+	VMAXPS   Z3, Z1, Z5
+	VMAXPS   Z0, Z2, Z0
+	VMAXPS   Z1, Z3, Z1
+	VORPS    Z0, Z4, Z2
+	VORPS    Z1, Z5, Z3
+	VXORPS   Z0, Z4, Z0
+	VXORPS   Z1, Z5, Z1
+	VSUBPS   Z0, Z2, Z0
+	VSUBPS   Z1, Z3, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000020, R8
+	CMPQ R8, $0x00000020
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000010, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU32.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU32.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VMAXPS      Z1, Z0, Z2
+	VMAXPS      Z0, Z1, Z0
+	VORPS       Z0, Z2, Z1
+	VXORPS      Z0, Z2, Z0
+	VSUBPS      Z0, Z1, Z0
+	VMOVDQU32   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000010, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func ltF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·ltF32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), DI
+	CMPQ DI, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VCMPPS       $0x01, Z2, Z0, K1
+	VCMPPS       $0x01, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K1, X1
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVUPS      X1, (SI)
+	VMOVUPS      X0, 16(SI)
+	ADDQ         $0x00000020, SI
+	SUBQ         $0x00000020, DI
+	CMPQ         DI, $0x00000020
+	JGE          loop4
+
+skip3:
+	TESTQ DI, DI
 	JE    skip5
 
 loop6:
+	MOVQ         $0x00000010, R8
+	CMPQ         DI, R8
+	CMOVQLT      DI, R8
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU32.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VCMPPS       $0x01, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVDQU8     X0, K1, (SI)
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x00000010, DI
+	JG           loop6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func leF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·leF32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), DI
+	CMPQ DI, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VCMPPS       $0x02, Z2, Z0, K1
+	VCMPPS       $0x02, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K1, X1
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVUPS      X1, (SI)
+	VMOVUPS      X0, 16(SI)
+	ADDQ         $0x00000020, SI
+	SUBQ         $0x00000020, DI
+	CMPQ         DI, $0x00000020
+	JGE          loop4
+
+skip3:
+	TESTQ DI, DI
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000010, R8
+	CMPQ         DI, R8
+	CMOVQLT      DI, R8
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU32.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VCMPPS       $0x02, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVDQU8     X0, K1, (SI)
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x00000010, DI
+	JG           loop6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func eqF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·eqF32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), DI
+	CMPQ DI, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VCMPPS       $0x00, Z2, Z0, K1
+	VCMPPS       $0x00, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K1, X1
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVUPS      X1, (SI)
+	VMOVUPS      X0, 16(SI)
+	ADDQ         $0x00000020, SI
+	SUBQ         $0x00000020, DI
+	CMPQ         DI, $0x00000020
+	JGE          loop4
+
+skip3:
+	TESTQ DI, DI
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000010, R8
+	CMPQ         DI, R8
+	CMOVQLT      DI, R8
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU32.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VCMPPS       $0x00, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVDQU8     X0, K1, (SI)
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x00000010, DI
+	JG           loop6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func neF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·neF32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), DI
+	CMPQ DI, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VCMPPS       $0x04, Z2, Z0, K1
+	VCMPPS       $0x04, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K1, X1
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVUPS      X1, (SI)
+	VMOVUPS      X0, 16(SI)
+	ADDQ         $0x00000020, SI
+	SUBQ         $0x00000020, DI
+	CMPQ         DI, $0x00000020
+	JGE          loop4
+
+skip3:
+	TESTQ DI, DI
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000010, R8
+	CMPQ         DI, R8
+	CMOVQLT      DI, R8
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU32.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VCMPPS       $0x04, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVDQU8     X0, K1, (SI)
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x00000010, DI
+	JG           loop6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func negF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·negF32AVX512(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000020
+	JL   skip1
+
+loop2:
+	VMOVUPS      (AX), Z0
+	VMOVUPS      64(AX), Z1
+	ADDQ         $0x00000080, AX
+	VBROADCASTSS pool<>+64(SB), Z2
+	VXORPS       Z2, Z0, Z0
+	VXORPS       Z2, Z1, Z1
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Z0, (CX)
+	VMOVNTPS     Z1, 64(CX)
+	ADDQ         $0x00000080, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000010, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	ADDQ         $0x00000040, AX
+	VBROADCASTSS pool<>+64(SB), Z1
+	VXORPS       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000010, BX
+	JG           loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func absF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·absF32AVX512(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000020
+	JL   skip1
+
+loop2:
+	VMOVUPS      (AX), Z0
+	VMOVUPS      64(AX), Z1
+	ADDQ         $0x00000080, AX
+	VBROADCASTSS pool<>+72(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VANDPS       Z2, Z1, Z1
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Z0, (CX)
+	VMOVNTPS     Z1, 64(CX)
+	ADDQ         $0x00000080, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000010, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	ADDQ         $0x00000040, AX
+	VBROADCASTSS pool<>+72(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000010, BX
+	JG           loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func sqrtF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·sqrtF32AVX512(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000020
+	JL   skip1
+
+loop2:
+	VMOVUPS  (AX), Z0
+	VMOVUPS  64(AX), Z1
+	ADDQ     $0x00000080, AX
+	VSQRTPS  Z0, Z0
+	VSQRTPS  Z1, Z1
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Z0, (CX)
+	VMOVNTPS Z1, 64(CX)
+	ADDQ     $0x00000080, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000010, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU32.Z (AX), K1, Z0
+	ADDQ        $0x00000040, AX
+	VSQRTPS     Z0, Z0
+	VMOVDQU32   Z0, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000010, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func roundF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·roundF32AVX512(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000020
+	JL   skip1
+
+loop2:
+	VMOVUPS     (AX), Z0
+	VMOVUPS     64(AX), Z1
+	ADDQ        $0x00000080, AX
+	VRNDSCALEPS $0x08, Z0, Z0
+	VRNDSCALEPS $0x08, Z1, Z1
+	TESTQ       $0x00000004, DX
+	JE          skip4
+	VMOVNTPS    Z0, (CX)
+	VMOVNTPS    Z1, 64(CX)
+	ADDQ        $0x00000080, CX
+	JMP         join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000010, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU32.Z (AX), K1, Z0
+	ADDQ        $0x00000040, AX
+	VRNDSCALEPS $0x08, Z0, Z0
+	VMOVDQU32   Z0, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000010, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func floorF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·floorF32AVX512(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000020
+	JL   skip1
+
+loop2:
+	VMOVUPS     (AX), Z0
+	VMOVUPS     64(AX), Z1
+	ADDQ        $0x00000080, AX
+	VRNDSCALEPS $0x09, Z0, Z0
+	VRNDSCALEPS $0x09, Z1, Z1
+	TESTQ       $0x00000004, DX
+	JE          skip4
+	VMOVNTPS    Z0, (CX)
+	VMOVNTPS    Z1, 64(CX)
+	ADDQ        $0x00000080, CX
+	JMP         join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000010, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU32.Z (AX), K1, Z0
+	ADDQ        $0x00000040, AX
+	VRNDSCALEPS $0x09, Z0, Z0
+	VMOVDQU32   Z0, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000010, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func ceilF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·ceilF32AVX512(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000020
+	JL   skip1
+
+loop2:
+	VMOVUPS     (AX), Z0
+	VMOVUPS     64(AX), Z1
+	ADDQ        $0x00000080, AX
+	VRNDSCALEPS $0x0a, Z0, Z0
+	VRNDSCALEPS $0x0a, Z1, Z1
+	TESTQ       $0x00000004, DX
+	JE          skip4
+	VMOVNTPS    Z0, (CX)
+	VMOVNTPS    Z1, 64(CX)
+	ADDQ        $0x00000080, CX
+	JMP         join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000010, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU32.Z (AX), K1, Z0
+	ADDQ        $0x00000040, AX
+	VRNDSCALEPS $0x0a, Z0, Z0
+	VMOVDQU32   Z0, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000010, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func truncF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·truncF32AVX512(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000020
+	JL   skip1
+
+loop2:
+	VMOVUPS     (AX), Z0
+	VMOVUPS     64(AX), Z1
+	ADDQ        $0x00000080, AX
+	VRNDSCALEPS $0x0b, Z0, Z0
+	VRNDSCALEPS $0x0b, Z1, Z1
+	TESTQ       $0x00000004, DX
+	JE          skip4
+	VMOVNTPS    Z0, (CX)
+	VMOVNTPS    Z1, 64(CX)
+	ADDQ        $0x00000080, CX
+	JMP         join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000010, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU32.Z (AX), K1, Z0
+	ADDQ        $0x00000040, AX
+	VRNDSCALEPS $0x0b, Z0, Z0
+	VMOVDQU32   Z0, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000010, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func clipF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·clipF32AVX512(SB), NOSPLIT, $0-48
+	MOVQ         y+16(FP), AX
+	VBROADCASTSS (AX), Z0
+	MOVQ         z+24(FP), AX
+	VBROADCASTSS (AX), Z1
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000020
+	JL           skip1
+
+loop2:
+	VMOVUPS  (AX), Z2
+	VMOVUPS  64(AX), Z3
+	ADDQ     $0x00000080, AX
+	VMAXPS   Z2, Z0, Z2
+	VMAXPS   Z3, Z0, Z3
+	VMINPS   Z2, Z1, Z2
+	VMINPS   Z3, Z1, Z3
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Z2, (CX)
+	VMOVNTPS Z3, 64(CX)
+	ADDQ     $0x00000080, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Z2, (CX)
+	VMOVUPS Z3, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000010, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU32.Z (AX), K1, Z2
+	ADDQ        $0x00000040, AX
+	VMAXPS      Z2, Z0, Z2
+	VMINPS      Z2, Z1, Z2
+	VMOVDQU32   Z2, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000010, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func convertToF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·convertToF32AVX512(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
+	JL   skip1
+
+loop2:
+	VMOVUPS   (AX), Z0
+	VMOVUPS   64(AX), Z1
+	ADDQ      $0x00000080, AX
+	VCVTPD2PS Z0, Y0
+	VCVTPD2PS Z1, Y1
+	TESTQ     $0x00000004, DX
+	JE        skip4
+	VMOVNTPS  Y0, (CX)
+	VMOVNTPS  Y1, 32(CX)
+	ADDQ      $0x00000040, CX
+	JMP       join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000008, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU64.Z (AX), K1, Z0
+	ADDQ        $0x00000040, AX
+	VCVTPD2PS   Z0, Y0
+	VMOVDQU32   Y0, K1, (CX)
+	ADDQ        $0x00000020, CX
+	SUBQ        $0x00000008, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func addF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·addF64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VBROADCASTSD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VADDPD   Z2, Z0, Z0
+	VADDPD   Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
 	MOVQ        $0x00000008, R9
 	CMPQ        R8, R9
 	CMOVQLT     R8, R9
 	MOVQ        $-1, R10
 	BZHIQ       R9, R10, R10
 	KMOVQ       R10, K1
-	VMOVDQU8.Z  (DI), K1, X1
-	ADDQ        $0x00000008, DI
-	VPMOVZXBQ   X1, Z1
-	VPCMPUQ     $0x00, Z0, Z1, K2
-	VMOVDQU64.Z (BX), K1, Z1
-	ADDQ        SI, BX
-	VMOVDQU64.Z (CX), K1, Z2
-	ADDQ        DX, CX
-	VPBLENDMQ   Z1, Z2, K2, Z1
-	VMOVDQU64   Z1, K1, (AX)
-	ADDQ        $0x00000040, AX
+	VMOVDQU64.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU64.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VADDPD      Z1, Z0, Z0
+	VMOVDQU64   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
 	SUBQ        $0x00000008, R8
-	JG          loop6
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func subF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·subF64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VBROADCASTSD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VSUBPD   Z2, Z0, Z0
+	VSUBPD   Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000008, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU64.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU64.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VSUBPD      Z1, Z0, Z0
+	VMOVDQU64   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000008, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func mulF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·mulF64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VBROADCASTSD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VMULPD   Z2, Z0, Z0
+	VMULPD   Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000008, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU64.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU64.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VMULPD      Z1, Z0, Z0
+	VMOVDQU64   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000008, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func divF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·divF64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VBROADCASTSD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VDIVPD   Z2, Z0, Z0
+	VDIVPD   Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000008, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU64.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU64.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VDIVPD      Z1, Z0, Z0
+	VMOVDQU64   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000008, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func minF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·minF64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VBROADCASTSD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VMINPD   Z2, Z0, Z4
+	VMINPD   Z3, Z1, Z5
+	VMINPD   Z0, Z2, Z0
+	VMINPD   Z1, Z3, Z1
+	VORPS    Z0, Z4, Z0
+	VORPS    Z1, Z5, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000008, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU64.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU64.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VMINPD      Z1, Z0, Z2
+	VMINPD      Z0, Z1, Z0
+	VORPS       Z0, Z2, Z0
+	VMOVDQU64   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000008, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func maxF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·maxF64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VBROADCASTSD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VMAXPD   Z2, Z0, Z4
+	VMAXPD   Z3, Z1, Z5
+	VMAXPD   Z0, Z2, Z0
+	VMAXPD   Z1, Z3, Z1
+	VORPS    Z0, Z4, Z2
+	VORPS    Z1, Z5, Z3
+	VXORPS   Z0, Z4, Z0
+	VXORPS   Z1, Z5, Z1
+	VSUBPD   Z0, Z2, Z0
+	VSUBPD   Z1, Z3, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000008, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU64.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU64.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VMAXPD      Z1, Z0, Z2
+	VMAXPD      Z0, Z1, Z0
+	VORPS       Z0, Z2, Z1
+	VXORPS      Z0, Z2, Z0
+	VSUBPD      Z0, Z1, Z0
+	VMOVDQU64   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000008, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func ltF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·ltF64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VBROADCASTSD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), DI
+	CMPQ DI, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VCMPPD       $0x01, Z2, Z0, K1
+	VCMPPD       $0x01, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K1, X1
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVQ        X1, (SI)
+	VMOVQ        X0, 8(SI)
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x00000010, DI
+	CMPQ         DI, $0x00000010
+	JGE          loop4
+
+skip3:
+	TESTQ DI, DI
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000008, R8
+	CMPQ         DI, R8
+	CMOVQLT      DI, R8
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	VMOVDQU64.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU64.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VCMPPD       $0x01, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVDQU8     X0, K1, (SI)
+	ADDQ         $0x00000008, SI
+	SUBQ         $0x00000008, DI
+	JG           loop6
 
 skip5:
 	VZEROUPPER
 	RET
 
-// func fillU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
-TEXT ·fillU64AVX512(SB), NOSPLIT, $0-48
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	VPBROADCASTQ (CX), Z0
-	MOVQ         n+32(FP), CX
-	CMPQ         CX, $0x00000010
+// func leF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·leF64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VBROADCASTSD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), DI
+	CMPQ DI, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VCMPPD       $0x02, Z2, Z0, K1
+	VCMPPD       $0x02, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K1, X1
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVQ        X1, (SI)
+	VMOVQ        X0, 8(SI)
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x00000010, DI
+	CMPQ         DI, $0x00000010
+	JGE          loop4
+
+skip3:
+	TESTQ DI, DI
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000008, R8
+	CMPQ         DI, R8
+	CMOVQLT      DI, R8
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	VMOVDQU64.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU64.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VCMPPD       $0x02, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVDQU8     X0, K1, (SI)
+	ADDQ         $0x00000008, SI
+	SUBQ         $0x00000008, DI
+	JG           loop6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func eqF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·eqF64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VBROADCASTSD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), DI
+	CMPQ DI, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VCMPPD       $0x00, Z2, Z0, K1
+	VCMPPD       $0x00, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K1, X1
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVQ        X1, (SI)
+	VMOVQ        X0, 8(SI)
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x00000010, DI
+	CMPQ         DI, $0x00000010
+	JGE          loop4
+
+skip3:
+	TESTQ DI, DI
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000008, R8
+	CMPQ         DI, R8
+	CMOVQLT      DI, R8
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	VMOVDQU64.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU64.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VCMPPD       $0x00, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVDQU8     X0, K1, (SI)
+	ADDQ         $0x00000008, SI
+	SUBQ         $0x00000008, DI
+	JG           loop6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func neF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·neF64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VBROADCASTSD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VBROADCASTSD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), DI
+	CMPQ DI, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VCMPPD       $0x04, Z2, Z0, K1
+	VCMPPD       $0x04, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K1, X1
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVQ        X1, (SI)
+	VMOVQ        X0, 8(SI)
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x00000010, DI
+	CMPQ         DI, $0x00000010
+	JGE          loop4
+
+skip3:
+	TESTQ DI, DI
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000008, R8
+	CMPQ         DI, R8
+	CMOVQLT      DI, R8
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	VMOVDQU64.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU64.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VCMPPD       $0x04, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVDQU8     X0, K1, (SI)
+	ADDQ         $0x00000008, SI
+	SUBQ         $0x00000008, DI
+	JG           loop6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func negF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·negF64AVX512(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
+	JL   skip1
+
+loop2:
+	VMOVUPS      (AX), Z0
+	VMOVUPS      64(AX), Z1
+	ADDQ         $0x00000080, AX
+	VBROADCASTSD pool<>+80(SB), Z2
+	VXORPS       Z2, Z0, Z0
+	VXORPS       Z2, Z1, Z1
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Z0, (CX)
+	VMOVNTPS     Z1, 64(CX)
+	ADDQ         $0x00000080, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000008, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU64.Z  (AX), K1, Z0
+	ADDQ         $0x00000040, AX
+	VBROADCASTSD pool<>+80(SB), Z1
+	VXORPS       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000008, BX
+	JG           loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func absF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·absF64AVX512(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
+	JL   skip1
+
+loop2:
+	VMOVUPS      (AX), Z0
+	VMOVUPS      64(AX), Z1
+	ADDQ         $0x00000080, AX
+	VBROADCASTSD pool<>+88(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VANDPS       Z2, Z1, Z1
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Z0, (CX)
+	VMOVNTPS     Z1, 64(CX)
+	ADDQ         $0x00000080, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000008, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU64.Z  (AX), K1, Z0
+	ADDQ         $0x00000040, AX
+	VBROADCASTSD pool<>+88(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000008, BX
+	JG           loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func sqrtF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·sqrtF64AVX512(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
+	JL   skip1
+
+loop2:
+	VMOVUPS  (AX), Z0
+	VMOVUPS  64(AX), Z1
+	ADDQ     $0x00000080, AX
+	VSQRTPD  Z0, Z0
+	VSQRTPD  Z1, Z1
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Z0, (CX)
+	VMOVNTPS Z1, 64(CX)
+	ADDQ     $0x00000080, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000008, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU64.Z (AX), K1, Z0
+	ADDQ        $0x00000040, AX
+	VSQRTPD     Z0, Z0
+	VMOVDQU64   Z0, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000008, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func roundF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·roundF64AVX512(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
+	JL   skip1
+
+loop2:
+	VMOVUPS     (AX), Z0
+	VMOVUPS     64(AX), Z1
+	ADDQ        $0x00000080, AX
+	VRNDSCALEPD $0x08, Z0, Z0
+	VRNDSCALEPD $0x08, Z1, Z1
+	TESTQ       $0x00000004, DX
+	JE          skip4
+	VMOVNTPS    Z0, (CX)
+	VMOVNTPS    Z1, 64(CX)
+	ADDQ        $0x00000080, CX
+	JMP         join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000008, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU64.Z (AX), K1, Z0
+	ADDQ        $0x00000040, AX
+	VRNDSCALEPD $0x08, Z0, Z0
+	VMOVDQU64   Z0, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000008, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func floorF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·floorF64AVX512(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
+	JL   skip1
+
+loop2:
+	VMOVUPS     (AX), Z0
+	VMOVUPS     64(AX), Z1
+	ADDQ        $0x00000080, AX
+	VRNDSCALEPD $0x09, Z0, Z0
+	VRNDSCALEPD $0x09, Z1, Z1
+	TESTQ       $0x00000004, DX
+	JE          skip4
+	VMOVNTPS    Z0, (CX)
+	VMOVNTPS    Z1, 64(CX)
+	ADDQ        $0x00000080, CX
+	JMP         join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000008, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU64.Z (AX), K1, Z0
+	ADDQ        $0x00000040, AX
+	VRNDSCALEPD $0x09, Z0, Z0
+	VMOVDQU64   Z0, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000008, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func ceilF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·ceilF64AVX512(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
+	JL   skip1
+
+loop2:
+	VMOVUPS     (AX), Z0
+	VMOVUPS     64(AX), Z1
+	ADDQ        $0x00000080, AX
+	VRNDSCALEPD $0x0a, Z0, Z0
+	VRNDSCALEPD $0x0a, Z1, Z1
+	TESTQ       $0x00000004, DX
+	JE          skip4
+	VMOVNTPS    Z0, (CX)
+	VMOVNTPS    Z1, 64(CX)
+	ADDQ        $0x00000080, CX
+	JMP         join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000008, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU64.Z (AX), K1, Z0
+	ADDQ        $0x00000040, AX
+	VRNDSCALEPD $0x0a, Z0, Z0
+	VMOVDQU64   Z0, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000008, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func truncF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·truncF64AVX512(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
+	JL   skip1
+
+loop2:
+	VMOVUPS     (AX), Z0
+	VMOVUPS     64(AX), Z1
+	ADDQ        $0x00000080, AX
+	VRNDSCALEPD $0x0b, Z0, Z0
+	VRNDSCALEPD $0x0b, Z1, Z1
+	TESTQ       $0x00000004, DX
+	JE          skip4
+	VMOVNTPS    Z0, (CX)
+	VMOVNTPS    Z1, 64(CX)
+	ADDQ        $0x00000080, CX
+	JMP         join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000008, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU64.Z (AX), K1, Z0
+	ADDQ        $0x00000040, AX
+	VRNDSCALEPD $0x0b, Z0, Z0
+	VMOVDQU64   Z0, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000008, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func clipF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·clipF64AVX512(SB), NOSPLIT, $0-48
+	MOVQ         y+16(FP), AX
+	VBROADCASTSD (AX), Z0
+	MOVQ         z+24(FP), AX
+	VBROADCASTSD (AX), Z1
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000010
 	JL           skip1
 
 loop2:
+	VMOVUPS  (AX), Z2
+	VMOVUPS  64(AX), Z3
+	ADDQ     $0x00000080, AX
+	VMAXPD   Z2, Z0, Z2
+	VMAXPD   Z3, Z0, Z3
+	VMINPD   Z2, Z1, Z2
+	VMINPD   Z3, Z1, Z3
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Z2, (CX)
+	VMOVNTPS Z3, 64(CX)
+	ADDQ     $0x00000080, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Z2, (CX)
+	VMOVUPS Z3, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000008, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU64.Z (AX), K1, Z2
+	ADDQ        $0x00000040, AX
+	VMAXPD      Z2, Z0, Z2
+	VMINPD      Z2, Z1, Z2
+	VMOVDQU64   Z2, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000008, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func convertToF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·convertToF64AVX512(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
+	JL   skip1
+
+loop2:
+	VMOVUPS   (AX), Y0
+	VMOVUPS   32(AX), Y1
+	ADDQ      $0x00000040, AX
+	VCVTPS2PD Y0, Z0
+	VCVTPS2PD Y1, Z1
+	TESTQ     $0x00000004, DX
+	JE        skip4
+	VMOVNTPS  Z0, (CX)
+	VMOVNTPS  Z1, 64(CX)
+	ADDQ      $0x00000080, CX
+	JMP       join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000008, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU32.Z (AX), K1, Y0
+	ADDQ        $0x00000020, AX
+	VCVTPS2PD   Y0, Z0
+	VMOVDQU64   Z0, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000008, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func addI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·addI8AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTB (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTB (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000080
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPADDB   Z2, Z0, Z0
+	VPADDB   Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000080, R8
+	CMPQ R8, $0x00000080
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ       $0x00000040, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       $-1, R10
+	BZHIQ      R9, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z (AX), K1, Z0
+	ADDQ       CX, AX
+	VMOVDQU8.Z (DX), K1, Z1
+	ADDQ       BX, DX
+	VPADDB     Z1, Z0, Z0
+	VMOVDQU8   Z0, K1, (SI)
+	ADDQ       $0x00000040, SI
+	SUBQ       $0x00000040, R8
+	JG         loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func subI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·subI8AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTB (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTB (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000080
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPSUBB   Z2, Z0, Z0
+	VPSUBB   Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000080, R8
+	CMPQ R8, $0x00000080
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ       $0x00000040, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       $-1, R10
+	BZHIQ      R9, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z (AX), K1, Z0
+	ADDQ       CX, AX
+	VMOVDQU8.Z (DX), K1, Z1
+	ADDQ       BX, DX
+	VPSUBB     Z1, Z0, Z0
+	VMOVDQU8   Z0, K1, (SI)
+	ADDQ       $0x00000040, SI
+	SUBQ       $0x00000040, R8
+	JG         loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func minI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·minI8AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTB (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTB (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000080
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPMINSB  Z2, Z0, Z0
+	VPMINSB  Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000080, R8
+	CMPQ R8, $0x00000080
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ       $0x00000040, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       $-1, R10
+	BZHIQ      R9, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z (AX), K1, Z0
+	ADDQ       CX, AX
+	VMOVDQU8.Z (DX), K1, Z1
+	ADDQ       BX, DX
+	VPMINSB    Z1, Z0, Z0
+	VMOVDQU8   Z0, K1, (SI)
+	ADDQ       $0x00000040, SI
+	SUBQ       $0x00000040, R8
+	JG         loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func maxI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·maxI8AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTB (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTB (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000080
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPMAXSB  Z2, Z0, Z0
+	VPMAXSB  Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000080, R8
+	CMPQ R8, $0x00000080
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ       $0x00000040, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       $-1, R10
+	BZHIQ      R9, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z (AX), K1, Z0
+	ADDQ       CX, AX
+	VMOVDQU8.Z (DX), K1, Z1
+	ADDQ       BX, DX
+	VPMAXSB    Z1, Z0, Z0
+	VMOVDQU8   Z0, K1, (SI)
+	ADDQ       $0x00000040, SI
+	SUBQ       $0x00000040, R8
+	JG         loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func ltI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·ltI8AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTB (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTB (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000080
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPB       $0x01, Z2, Z0, K1
+	VPCMPB       $0x01, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), Z0
+	VMOVDQU8.Z   Z0, K1, Z1
+	VMOVDQU8.Z   Z0, K2, Z0
+	TESTQ        $0x00000004, DI
+	JE           skip6
+	VMOVNTPS     Z1, (SI)
+	VMOVNTPS     Z0, 64(SI)
+	ADDQ         $0x00000080, SI
+	JMP          join5
+
+skip6:
+	VMOVUPS Z1, (SI)
+	VMOVUPS Z0, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000080, R8
+	CMPQ R8, $0x00000080
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ         $0x00000040, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	MOVQ         $-1, R10
+	BZHIQ        R9, R10, R10
+	KMOVQ        R10, K1
+	VMOVDQU8.Z   (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU8.Z   (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPB       $0x01, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), Z0
+	VMOVDQU8.Z   Z0, K2, Z0
+	VMOVDQU8     Z0, K1, (SI)
+	ADDQ         $0x00000040, SI
+	SUBQ         $0x00000040, R8
+	JG           loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func leI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·leI8AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTB (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTB (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000080
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPB       $0x02, Z2, Z0, K1
+	VPCMPB       $0x02, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), Z0
+	VMOVDQU8.Z   Z0, K1, Z1
+	VMOVDQU8.Z   Z0, K2, Z0
+	TESTQ        $0x00000004, DI
+	JE           skip6
+	VMOVNTPS     Z1, (SI)
+	VMOVNTPS     Z0, 64(SI)
+	ADDQ         $0x00000080, SI
+	JMP          join5
+
+skip6:
+	VMOVUPS Z1, (SI)
+	VMOVUPS Z0, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000080, R8
+	CMPQ R8, $0x00000080
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ         $0x00000040, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	MOVQ         $-1, R10
+	BZHIQ        R9, R10, R10
+	KMOVQ        R10, K1
+	VMOVDQU8.Z   (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU8.Z   (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPB       $0x02, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), Z0
+	VMOVDQU8.Z   Z0, K2, Z0
+	VMOVDQU8     Z0, K1, (SI)
+	ADDQ         $0x00000040, SI
+	SUBQ         $0x00000040, R8
+	JG           loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func eqI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·eqI8AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTB (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTB (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000080
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPB       $0x00, Z2, Z0, K1
+	VPCMPB       $0x00, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), Z0
+	VMOVDQU8.Z   Z0, K1, Z1
+	VMOVDQU8.Z   Z0, K2, Z0
+	TESTQ        $0x00000004, DI
+	JE           skip6
+	VMOVNTPS     Z1, (SI)
+	VMOVNTPS     Z0, 64(SI)
+	ADDQ         $0x00000080, SI
+	JMP          join5
+
+skip6:
+	VMOVUPS Z1, (SI)
+	VMOVUPS Z0, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000080, R8
+	CMPQ R8, $0x00000080
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ         $0x00000040, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	MOVQ         $-1, R10
+	BZHIQ        R9, R10, R10
+	KMOVQ        R10, K1
+	VMOVDQU8.Z   (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU8.Z   (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPB       $0x00, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), Z0
+	VMOVDQU8.Z   Z0, K2, Z0
+	VMOVDQU8     Z0, K1, (SI)
+	ADDQ         $0x00000040, SI
+	SUBQ         $0x00000040, R8
+	JG           loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func neI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·neI8AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTB (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTB (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000080
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPB       $0x04, Z2, Z0, K1
+	VPCMPB       $0x04, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), Z0
+	VMOVDQU8.Z   Z0, K1, Z1
+	VMOVDQU8.Z   Z0, K2, Z0
+	TESTQ        $0x00000004, DI
+	JE           skip6
+	VMOVNTPS     Z1, (SI)
+	VMOVNTPS     Z0, 64(SI)
+	ADDQ         $0x00000080, SI
+	JMP          join5
+
+skip6:
+	VMOVUPS Z1, (SI)
+	VMOVUPS Z0, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000080, R8
+	CMPQ R8, $0x00000080
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ         $0x00000040, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	MOVQ         $-1, R10
+	BZHIQ        R9, R10, R10
+	KMOVQ        R10, K1
+	VMOVDQU8.Z   (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU8.Z   (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPB       $0x04, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), Z0
+	VMOVDQU8.Z   Z0, K2, Z0
+	VMOVDQU8     Z0, K1, (SI)
+	ADDQ         $0x00000040, SI
+	SUBQ         $0x00000040, R8
+	JG           loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func clipI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·clipI8AVX512(SB), NOSPLIT, $0-48
+	MOVQ         y+16(FP), AX
+	VPBROADCASTB (AX), Z0
+	MOVQ         z+24(FP), AX
+	VPBROADCASTB (AX), Z1
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000080
+	JL           skip1
+
+loop2:
+	VMOVUPS  (AX), Z2
+	VMOVUPS  64(AX), Z3
+	ADDQ     $0x00000080, AX
+	VPMAXSB  Z2, Z0, Z2
+	VPMAXSB  Z3, Z0, Z3
+	VPMINSB  Z2, Z1, Z2
+	VPMINSB  Z3, Z1, Z3
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Z2, (CX)
+	VMOVNTPS Z3, 64(CX)
+	ADDQ     $0x00000080, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Z2, (CX)
+	VMOVUPS Z3, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000080, BX
+	CMPQ BX, $0x00000080
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ       $0x00000040, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       $-1, DI
+	BZHIQ      SI, DI, DI
+	KMOVQ      DI, K1
+	VMOVDQU8.Z (AX), K1, Z2
+	ADDQ       $0x00000040, AX
+	VPMAXSB    Z2, Z0, Z2
+	VPMINSB    Z2, Z1, Z2
+	VMOVDQU8   Z2, K1, (CX)
+	ADDQ       $0x00000040, CX
+	SUBQ       $0x00000040, BX
+	JG         loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func addI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·addI16AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTW (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTW (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPADDW   Z2, Z0, Z0
+	VPADDW   Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000020, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU16.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU16.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VPADDW      Z1, Z0, Z0
+	VMOVDQU16   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000020, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func subI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·subI16AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTW (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTW (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPSUBW   Z2, Z0, Z0
+	VPSUBW   Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000020, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU16.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU16.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VPSUBW      Z1, Z0, Z0
+	VMOVDQU16   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000020, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func mulI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·mulI16AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTW (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTW (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPMULLW  Z2, Z0, Z0
+	VPMULLW  Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000020, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU16.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU16.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VPMULLW     Z1, Z0, Z0
+	VMOVDQU16   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000020, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func minI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·minI16AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTW (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTW (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPMINSW  Z2, Z0, Z0
+	VPMINSW  Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000020, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU16.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU16.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VPMINSW     Z1, Z0, Z0
+	VMOVDQU16   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000020, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func maxI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·maxI16AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTW (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTW (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPMAXSW  Z2, Z0, Z0
+	VPMAXSW  Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000020, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU16.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU16.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VPMAXSW     Z1, Z0, Z0
+	VMOVDQU16   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000020, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func ltI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·ltI16AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTW (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTW (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPW       $0x01, Z2, Z0, K1
+	VPCMPW       $0x01, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), Y0
+	VMOVDQU8.Z   Y0, K1, Y1
+	VMOVDQU8.Z   Y0, K2, Y0
+	TESTQ        $0x00000004, DI
+	JE           skip6
+	VMOVNTPS     Y1, (SI)
+	VMOVNTPS     Y0, 32(SI)
+	ADDQ         $0x00000040, SI
+	JMP          join5
+
+skip6:
+	VMOVUPS Y1, (SI)
+	VMOVUPS Y0, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ         $0x00000020, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	MOVQ         $-1, R10
+	BZHIQ        R9, R10, R10
+	KMOVQ        R10, K1
+	VMOVDQU16.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU16.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPW       $0x01, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), Y0
+	VMOVDQU8.Z   Y0, K2, Y0
+	VMOVDQU8     Y0, K1, (SI)
+	ADDQ         $0x00000020, SI
+	SUBQ         $0x00000020, R8
+	JG           loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func leI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·leI16AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTW (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTW (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPW       $0x02, Z2, Z0, K1
+	VPCMPW       $0x02, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), Y0
+	VMOVDQU8.Z   Y0, K1, Y1
+	VMOVDQU8.Z   Y0, K2, Y0
+	TESTQ        $0x00000004, DI
+	JE           skip6
+	VMOVNTPS     Y1, (SI)
+	VMOVNTPS     Y0, 32(SI)
+	ADDQ         $0x00000040, SI
+	JMP          join5
+
+skip6:
+	VMOVUPS Y1, (SI)
+	VMOVUPS Y0, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ         $0x00000020, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	MOVQ         $-1, R10
+	BZHIQ        R9, R10, R10
+	KMOVQ        R10, K1
+	VMOVDQU16.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU16.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPW       $0x02, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), Y0
+	VMOVDQU8.Z   Y0, K2, Y0
+	VMOVDQU8     Y0, K1, (SI)
+	ADDQ         $0x00000020, SI
+	SUBQ         $0x00000020, R8
+	JG           loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func eqI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·eqI16AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTW (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTW (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPW       $0x00, Z2, Z0, K1
+	VPCMPW       $0x00, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), Y0
+	VMOVDQU8.Z   Y0, K1, Y1
+	VMOVDQU8.Z   Y0, K2, Y0
+	TESTQ        $0x00000004, DI
+	JE           skip6
+	VMOVNTPS     Y1, (SI)
+	VMOVNTPS     Y0, 32(SI)
+	ADDQ         $0x00000040, SI
+	JMP          join5
+
+skip6:
+	VMOVUPS Y1, (SI)
+	VMOVUPS Y0, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ         $0x00000020, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	MOVQ         $-1, R10
+	BZHIQ        R9, R10, R10
+	KMOVQ        R10, K1
+	VMOVDQU16.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU16.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPW       $0x00, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), Y0
+	VMOVDQU8.Z   Y0, K2, Y0
+	VMOVDQU8     Y0, K1, (SI)
+	ADDQ         $0x00000020, SI
+	SUBQ         $0x00000020, R8
+	JG           loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func neI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·neI16AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTW (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTW (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPW       $0x04, Z2, Z0, K1
+	VPCMPW       $0x04, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), Y0
+	VMOVDQU8.Z   Y0, K1, Y1
+	VMOVDQU8.Z   Y0, K2, Y0
+	TESTQ        $0x00000004, DI
+	JE           skip6
+	VMOVNTPS     Y1, (SI)
+	VMOVNTPS     Y0, 32(SI)
+	ADDQ         $0x00000040, SI
+	JMP          join5
+
+skip6:
+	VMOVUPS Y1, (SI)
+	VMOVUPS Y0, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ         $0x00000020, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	MOVQ         $-1, R10
+	BZHIQ        R9, R10, R10
+	KMOVQ        R10, K1
+	VMOVDQU16.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU16.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPW       $0x04, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), Y0
+	VMOVDQU8.Z   Y0, K2, Y0
+	VMOVDQU8     Y0, K1, (SI)
+	ADDQ         $0x00000020, SI
+	SUBQ         $0x00000020, R8
+	JG           loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func clipI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·clipI16AVX512(SB), NOSPLIT, $0-48
+	MOVQ         y+16(FP), AX
+	VPBROADCASTW (AX), Z0
+	MOVQ         z+24(FP), AX
+	VPBROADCASTW (AX), Z1
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000040
+	JL           skip1
+
+loop2:
+	VMOVUPS  (AX), Z2
+	VMOVUPS  64(AX), Z3
+	ADDQ     $0x00000080, AX
+	VPMAXSW  Z2, Z0, Z2
+	VPMAXSW  Z3, Z0, Z3
+	VPMINSW  Z2, Z1, Z2
+	VPMINSW  Z3, Z1, Z3
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Z2, (CX)
+	VMOVNTPS Z3, 64(CX)
+	ADDQ     $0x00000080, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Z2, (CX)
+	VMOVUPS Z3, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000040, BX
+	CMPQ BX, $0x00000040
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000020, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU16.Z (AX), K1, Z2
+	ADDQ        $0x00000040, AX
+	VPMAXSW     Z2, Z0, Z2
+	VPMINSW     Z2, Z1, Z2
+	VMOVDQU16   Z2, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000020, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func addI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·addI32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPADDD   Z2, Z0, Z0
+	VPADDD   Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000020, R8
+	CMPQ R8, $0x00000020
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000010, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU32.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU32.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VPADDD      Z1, Z0, Z0
+	VMOVDQU32   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000010, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func subI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·subI32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPSUBD   Z2, Z0, Z0
+	VPSUBD   Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000020, R8
+	CMPQ R8, $0x00000020
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000010, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU32.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU32.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VPSUBD      Z1, Z0, Z0
+	VMOVDQU32   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000010, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func mulI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·mulI32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPMULLD  Z2, Z0, Z0
+	VPMULLD  Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000020, R8
+	CMPQ R8, $0x00000020
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000010, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU32.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU32.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VPMULLD     Z1, Z0, Z0
+	VMOVDQU32   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000010, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func minI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·minI32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPMINSD  Z2, Z0, Z0
+	VPMINSD  Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000020, R8
+	CMPQ R8, $0x00000020
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000010, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU32.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU32.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VPMINSD     Z1, Z0, Z0
+	VMOVDQU32   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000010, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func maxI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·maxI32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPMAXSD  Z2, Z0, Z0
+	VPMAXSD  Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000020, R8
+	CMPQ R8, $0x00000020
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000010, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU32.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU32.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VPMAXSD     Z1, Z0, Z0
+	VMOVDQU32   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000010, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func ltI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·ltI32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), DI
+	CMPQ DI, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPD       $0x01, Z2, Z0, K1
+	VPCMPD       $0x01, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K1, X1
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVUPS      X1, (SI)
+	VMOVUPS      X0, 16(SI)
+	ADDQ         $0x00000020, SI
+	SUBQ         $0x00000020, DI
+	CMPQ         DI, $0x00000020
+	JGE          loop4
+
+skip3:
+	TESTQ DI, DI
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000010, R8
+	CMPQ         DI, R8
+	CMOVQLT      DI, R8
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU32.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPD       $0x01, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVDQU8     X0, K1, (SI)
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x00000010, DI
+	JG           loop6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func leI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·leI32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), DI
+	CMPQ DI, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPD       $0x02, Z2, Z0, K1
+	VPCMPD       $0x02, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K1, X1
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVUPS      X1, (SI)
+	VMOVUPS      X0, 16(SI)
+	ADDQ         $0x00000020, SI
+	SUBQ         $0x00000020, DI
+	CMPQ         DI, $0x00000020
+	JGE          loop4
+
+skip3:
+	TESTQ DI, DI
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000010, R8
+	CMPQ         DI, R8
+	CMOVQLT      DI, R8
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU32.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPD       $0x02, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVDQU8     X0, K1, (SI)
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x00000010, DI
+	JG           loop6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func eqI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·eqI32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), DI
+	CMPQ DI, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPD       $0x00, Z2, Z0, K1
+	VPCMPD       $0x00, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K1, X1
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVUPS      X1, (SI)
+	VMOVUPS      X0, 16(SI)
+	ADDQ         $0x00000020, SI
+	SUBQ         $0x00000020, DI
+	CMPQ         DI, $0x00000020
+	JGE          loop4
+
+skip3:
+	TESTQ DI, DI
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000010, R8
+	CMPQ         DI, R8
+	CMOVQLT      DI, R8
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU32.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPD       $0x00, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVDQU8     X0, K1, (SI)
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x00000010, DI
+	JG           loop6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func neI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·neI32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), DI
+	CMPQ DI, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPD       $0x04, Z2, Z0, K1
+	VPCMPD       $0x04, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K1, X1
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVUPS      X1, (SI)
+	VMOVUPS      X0, 16(SI)
+	ADDQ         $0x00000020, SI
+	SUBQ         $0x00000020, DI
+	CMPQ         DI, $0x00000020
+	JGE          loop4
+
+skip3:
+	TESTQ DI, DI
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000010, R8
+	CMPQ         DI, R8
+	CMOVQLT      DI, R8
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU32.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPD       $0x04, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVDQU8     X0, K1, (SI)
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x00000010, DI
+	JG           loop6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func clipI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·clipI32AVX512(SB), NOSPLIT, $0-48
+	MOVQ         y+16(FP), AX
+	VPBROADCASTD (AX), Z0
+	MOVQ         z+24(FP), AX
+	VPBROADCASTD (AX), Z1
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000020
+	JL           skip1
+
+loop2:
+	VMOVUPS  (AX), Z2
+	VMOVUPS  64(AX), Z3
+	ADDQ     $0x00000080, AX
+	VPMAXSD  Z2, Z0, Z2
+	VPMAXSD  Z3, Z0, Z3
+	VPMINSD  Z2, Z1, Z2
+	VPMINSD  Z3, Z1, Z3
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Z2, (CX)
+	VMOVNTPS Z3, 64(CX)
+	ADDQ     $0x00000080, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Z2, (CX)
+	VMOVUPS Z3, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000010, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU32.Z (AX), K1, Z2
+	ADDQ        $0x00000040, AX
+	VPMAXSD     Z2, Z0, Z2
+	VPMINSD     Z2, Z1, Z2
+	VMOVDQU32   Z2, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000010, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func addI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·addI64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTQ (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPADDQ   Z2, Z0, Z0
+	VPADDQ   Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000008, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU64.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU64.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VPADDQ      Z1, Z0, Z0
+	VMOVDQU64   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000008, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func subI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·subI64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTQ (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPSUBQ   Z2, Z0, Z0
+	VPSUBQ   Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000008, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU64.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU64.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VPSUBQ      Z1, Z0, Z0
+	VMOVDQU64   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000008, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func minI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·minI64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTQ (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPMINSQ  Z2, Z0, Z0
+	VPMINSQ  Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000008, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU64.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU64.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VPMINSQ     Z1, Z0, Z0
+	VMOVDQU64   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000008, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func maxI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·maxI64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTQ (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPMAXSQ  Z2, Z0, Z0
+	VPMAXSQ  Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000008, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU64.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU64.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VPMAXSQ     Z1, Z0, Z0
+	VMOVDQU64   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000008, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func ltI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·ltI64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTQ (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), DI
+	CMPQ DI, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPQ       $0x01, Z2, Z0, K1
+	VPCMPQ       $0x01, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K1, X1
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVQ        X1, (SI)
+	VMOVQ        X0, 8(SI)
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x00000010, DI
+	CMPQ         DI, $0x00000010
+	JGE          loop4
+
+skip3:
+	TESTQ DI, DI
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000008, R8
+	CMPQ         DI, R8
+	CMOVQLT      DI, R8
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	VMOVDQU64.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU64.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPQ       $0x01, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVDQU8     X0, K1, (SI)
+	ADDQ         $0x00000008, SI
+	SUBQ         $0x00000008, DI
+	JG           loop6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func leI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·leI64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTQ (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), DI
+	CMPQ DI, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPQ       $0x02, Z2, Z0, K1
+	VPCMPQ       $0x02, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K1, X1
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVQ        X1, (SI)
+	VMOVQ        X0, 8(SI)
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x00000010, DI
+	CMPQ         DI, $0x00000010
+	JGE          loop4
+
+skip3:
+	TESTQ DI, DI
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000008, R8
+	CMPQ         DI, R8
+	CMOVQLT      DI, R8
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	VMOVDQU64.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU64.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPQ       $0x02, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVDQU8     X0, K1, (SI)
+	ADDQ         $0x00000008, SI
+	SUBQ         $0x00000008, DI
+	JG           loop6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func eqI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·eqI64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTQ (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), DI
+	CMPQ DI, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPQ       $0x00, Z2, Z0, K1
+	VPCMPQ       $0x00, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K1, X1
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVQ        X1, (SI)
+	VMOVQ        X0, 8(SI)
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x00000010, DI
+	CMPQ         DI, $0x00000010
+	JGE          loop4
+
+skip3:
+	TESTQ DI, DI
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000008, R8
+	CMPQ         DI, R8
+	CMOVQLT      DI, R8
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	VMOVDQU64.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU64.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPQ       $0x00, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVDQU8     X0, K1, (SI)
+	ADDQ         $0x00000008, SI
+	SUBQ         $0x00000008, DI
+	JG           loop6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func neI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·neI64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTQ (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), DI
+	CMPQ DI, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPQ       $0x04, Z2, Z0, K1
+	VPCMPQ       $0x04, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K1, X1
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVQ        X1, (SI)
+	VMOVQ        X0, 8(SI)
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x00000010, DI
+	CMPQ         DI, $0x00000010
+	JGE          loop4
+
+skip3:
+	TESTQ DI, DI
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000008, R8
+	CMPQ         DI, R8
+	CMOVQLT      DI, R8
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	VMOVDQU64.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU64.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPQ       $0x04, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVDQU8     X0, K1, (SI)
+	ADDQ         $0x00000008, SI
+	SUBQ         $0x00000008, DI
+	JG           loop6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func clipI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·clipI64AVX512(SB), NOSPLIT, $0-48
+	MOVQ         y+16(FP), AX
+	VPBROADCASTQ (AX), Z0
+	MOVQ         z+24(FP), AX
+	VPBROADCASTQ (AX), Z1
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000010
+	JL           skip1
+
+loop2:
+	VMOVUPS  (AX), Z2
+	VMOVUPS  64(AX), Z3
+	ADDQ     $0x00000080, AX
+	VPMAXSQ  Z2, Z0, Z2
+	VPMAXSQ  Z3, Z0, Z3
+	VPMINSQ  Z2, Z1, Z2
+	VPMINSQ  Z3, Z1, Z3
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Z2, (CX)
+	VMOVNTPS Z3, 64(CX)
+	ADDQ     $0x00000080, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Z2, (CX)
+	VMOVUPS Z3, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000008, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU64.Z (AX), K1, Z2
+	ADDQ        $0x00000040, AX
+	VPMAXSQ     Z2, Z0, Z2
+	VPMINSQ     Z2, Z1, Z2
+	VMOVDQU64   Z2, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000008, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func minU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·minU8AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTB (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTB (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000080
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPMINUB  Z2, Z0, Z0
+	VPMINUB  Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000080, R8
+	CMPQ R8, $0x00000080
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ       $0x00000040, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       $-1, R10
+	BZHIQ      R9, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z (AX), K1, Z0
+	ADDQ       CX, AX
+	VMOVDQU8.Z (DX), K1, Z1
+	ADDQ       BX, DX
+	VPMINUB    Z1, Z0, Z0
+	VMOVDQU8   Z0, K1, (SI)
+	ADDQ       $0x00000040, SI
+	SUBQ       $0x00000040, R8
+	JG         loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func maxU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·maxU8AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTB (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTB (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000080
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPMAXUB  Z2, Z0, Z0
+	VPMAXUB  Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000080, R8
+	CMPQ R8, $0x00000080
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ       $0x00000040, R9
+	CMPQ       R8, R9
+	CMOVQLT    R8, R9
+	MOVQ       $-1, R10
+	BZHIQ      R9, R10, R10
+	KMOVQ      R10, K1
+	VMOVDQU8.Z (AX), K1, Z0
+	ADDQ       CX, AX
+	VMOVDQU8.Z (DX), K1, Z1
+	ADDQ       BX, DX
+	VPMAXUB    Z1, Z0, Z0
+	VMOVDQU8   Z0, K1, (SI)
+	ADDQ       $0x00000040, SI
+	SUBQ       $0x00000040, R8
+	JG         loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func ltU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·ltU8AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTB (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTB (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000080
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPUB      $0x01, Z2, Z0, K1
+	VPCMPUB      $0x01, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), Z0
+	VMOVDQU8.Z   Z0, K1, Z1
+	VMOVDQU8.Z   Z0, K2, Z0
+	TESTQ        $0x00000004, DI
+	JE           skip6
+	VMOVNTPS     Z1, (SI)
+	VMOVNTPS     Z0, 64(SI)
+	ADDQ         $0x00000080, SI
+	JMP          join5
+
+skip6:
+	VMOVUPS Z1, (SI)
+	VMOVUPS Z0, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000080, R8
+	CMPQ R8, $0x00000080
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ         $0x00000040, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	MOVQ         $-1, R10
+	BZHIQ        R9, R10, R10
+	KMOVQ        R10, K1
+	VMOVDQU8.Z   (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU8.Z   (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPUB      $0x01, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), Z0
+	VMOVDQU8.Z   Z0, K2, Z0
+	VMOVDQU8     Z0, K1, (SI)
+	ADDQ         $0x00000040, SI
+	SUBQ         $0x00000040, R8
+	JG           loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func leU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·leU8AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTB (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTB (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000080
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPUB      $0x02, Z2, Z0, K1
+	VPCMPUB      $0x02, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), Z0
+	VMOVDQU8.Z   Z0, K1, Z1
+	VMOVDQU8.Z   Z0, K2, Z0
+	TESTQ        $0x00000004, DI
+	JE           skip6
+	VMOVNTPS     Z1, (SI)
+	VMOVNTPS     Z0, 64(SI)
+	ADDQ         $0x00000080, SI
+	JMP          join5
+
+skip6:
+	VMOVUPS Z1, (SI)
+	VMOVUPS Z0, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000080, R8
+	CMPQ R8, $0x00000080
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ         $0x00000040, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	MOVQ         $-1, R10
+	BZHIQ        R9, R10, R10
+	KMOVQ        R10, K1
+	VMOVDQU8.Z   (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU8.Z   (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPUB      $0x02, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), Z0
+	VMOVDQU8.Z   Z0, K2, Z0
+	VMOVDQU8     Z0, K1, (SI)
+	ADDQ         $0x00000040, SI
+	SUBQ         $0x00000040, R8
+	JG           loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func clipU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·clipU8AVX512(SB), NOSPLIT, $0-48
+	MOVQ         y+16(FP), AX
+	VPBROADCASTB (AX), Z0
+	MOVQ         z+24(FP), AX
+	VPBROADCASTB (AX), Z1
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000080
+	JL           skip1
+
+loop2:
+	VMOVUPS  (AX), Z2
+	VMOVUPS  64(AX), Z3
+	ADDQ     $0x00000080, AX
+	VPMAXUB  Z2, Z0, Z2
+	VPMAXUB  Z3, Z0, Z3
+	VPMINUB  Z2, Z1, Z2
+	VPMINUB  Z3, Z1, Z3
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Z2, (CX)
+	VMOVNTPS Z3, 64(CX)
+	ADDQ     $0x00000080, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Z2, (CX)
+	VMOVUPS Z3, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000080, BX
+	CMPQ BX, $0x00000080
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ       $0x00000040, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       $-1, DI
+	BZHIQ      SI, DI, DI
+	KMOVQ      DI, K1
+	VMOVDQU8.Z (AX), K1, Z2
+	ADDQ       $0x00000040, AX
+	VPMAXUB    Z2, Z0, Z2
+	VPMINUB    Z2, Z1, Z2
+	VMOVDQU8   Z2, K1, (CX)
+	ADDQ       $0x00000040, CX
+	SUBQ       $0x00000040, BX
+	JG         loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func selectU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·selectU8AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTB (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTB (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ         z+24(FP), SI
+	VPBROADCASTB pool<>+96(SB), Z0
+	MOVQ         dst+0(FP), DI
+	MOVQ         flags+40(FP), R8
+	MOVQ         n+32(FP), R9
+	CMPQ         R9, $0x00000080
+	JL           skip3
+
+loop4:
+	VMOVUPS   (SI), Z1
+	VMOVUPS   64(SI), Z2
+	ADDQ      $0x00000080, SI
+	VPCMPUB   $0x00, Z0, Z1, K1
+	VPCMPUB   $0x00, Z0, Z2, K2
+	VMOVUPS   (DX), Z1
+	ADDQ      BX, DX
+	VMOVUPS   (DX), Z2
+	ADDQ      BX, DX
+	VMOVUPS   (AX), Z3
+	ADDQ      CX, AX
+	VMOVUPS   (AX), Z4
+	ADDQ      CX, AX
+	VPBLENDMB Z1, Z3, K1, Z1
+	VPBLENDMB Z2, Z4, K2, Z2
+	TESTQ     $0x00000004, R8
+	JE        skip6
+	VMOVNTPS  Z1, (DI)
+	VMOVNTPS  Z2, 64(DI)
+	ADDQ      $0x00000080, DI
+	JMP       join5
+
+skip6:
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	ADDQ    $0x00000080, DI
+
+join5:
+	SUBQ $0x00000080, R9
+	CMPQ R9, $0x00000080
+	JGE  loop4
+
+skip3:
+	TESTQ R9, R9
+	JE    skip7
+
+loop8:
+	MOVQ       $0x00000040, R10
+	CMPQ       R9, R10
+	CMOVQLT    R9, R10
+	MOVQ       $-1, R11
+	BZHIQ      R10, R11, R11
+	KMOVQ      R11, K1
+	VMOVDQU8.Z (SI), K1, Z1
+	ADDQ       $0x00000040, SI
+	VPCMPUB    $0x00, Z0, Z1, K2
+	VMOVDQU8.Z (DX), K1, Z1
+	ADDQ       BX, DX
+	VMOVDQU8.Z (AX), K1, Z2
+	ADDQ       CX, AX
+	VPBLENDMB  Z1, Z2, K2, Z1
+	VMOVDQU8   Z1, K1, (DI)
+	ADDQ       $0x00000040, DI
+	SUBQ       $0x00000040, R9
+	JG         loop8
+
+skip7:
+	TESTQ $0x00000004, R8
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func fillU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·fillU8AVX512(SB), NOSPLIT, $0-48
+	MOVQ         x+8(FP), AX
+	VPBROADCASTB (AX), Z0
+	MOVQ         dst+0(FP), AX
+	MOVQ         flags+40(FP), CX
+	MOVQ         n+32(FP), DX
+	CMPQ         DX, $0x00000080
+	JL           skip1
+
+loop2:
+	TESTQ    $0x00000004, CX
+	JE       skip4
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z0, 64(AX)
+	ADDQ     $0x00000080, AX
+	JMP      join3
+
+skip4:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z0, 64(AX)
 	ADDQ    $0x00000080, AX
-	SUBQ    $0x00000010, CX
-	CMPQ    CX, $0x00000010
-	JGE     loop2
+
+join3:
+	SUBQ $0x00000080, DX
+	CMPQ DX, $0x00000080
+	JGE  loop2
 
 skip1:
-	TESTQ CX, CX
-	JE    skip3
+	TESTQ DX, DX
+	JE    skip5
+
+loop6:
+	MOVQ     $0x00000040, BX
+	CMPQ     DX, BX
+	CMOVQLT  DX, BX
+	MOVQ     $-1, SI
+	BZHIQ    BX, SI, SI
+	KMOVQ    SI, K1
+	VMOVDQU8 Z0, K1, (AX)
+	ADDQ     $0x00000040, AX
+	SUBQ     $0x00000040, DX
+	JG       loop6
+
+skip5:
+	TESTQ $0x00000004, CX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func minU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·minU16AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTW (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTW (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
+	JL   skip3
 
 loop4:
-	MOVQ      $0x00000008, DX
-	CMPQ      CX, DX
-	CMOVQLT   CX, DX
-	MOVQ      $-1, BX
-	BZHIQ     DX, BX, BX
-	KMOVQ     BX, K1
-	VMOVDQU64 Z0, K1, (AX)
-	ADDQ      $0x00000040, AX
-	SUBQ      $0x00000008, CX
-	JG        loop4
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPMINUW  Z2, Z0, Z0
+	VPMINUW  Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
 
 skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000020, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU16.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU16.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VPMINUW     Z1, Z0, Z0
+	VMOVDQU16   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000020, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func maxU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·maxU16AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTW (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTW (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPMAXUW  Z2, Z0, Z0
+	VPMAXUW  Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000020, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU16.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU16.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VPMAXUW     Z1, Z0, Z0
+	VMOVDQU16   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000020, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func ltU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·ltU16AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTW (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTW (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPUW      $0x01, Z2, Z0, K1
+	VPCMPUW      $0x01, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), Y0
+	VMOVDQU8.Z   Y0, K1, Y1
+	VMOVDQU8.Z   Y0, K2, Y0
+	TESTQ        $0x00000004, DI
+	JE           skip6
+	VMOVNTPS     Y1, (SI)
+	VMOVNTPS     Y0, 32(SI)
+	ADDQ         $0x00000040, SI
+	JMP          join5
+
+skip6:
+	VMOVUPS Y1, (SI)
+	VMOVUPS Y0, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ         $0x00000020, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	MOVQ         $-1, R10
+	BZHIQ        R9, R10, R10
+	KMOVQ        R10, K1
+	VMOVDQU16.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU16.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPUW      $0x01, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), Y0
+	VMOVDQU8.Z   Y0, K2, Y0
+	VMOVDQU8     Y0, K1, (SI)
+	ADDQ         $0x00000020, SI
+	SUBQ         $0x00000020, R8
+	JG           loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func leU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·leU16AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTW (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTW (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000040
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPUW      $0x02, Z2, Z0, K1
+	VPCMPUW      $0x02, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), Y0
+	VMOVDQU8.Z   Y0, K1, Y1
+	VMOVDQU8.Z   Y0, K2, Y0
+	TESTQ        $0x00000004, DI
+	JE           skip6
+	VMOVNTPS     Y1, (SI)
+	VMOVNTPS     Y0, 32(SI)
+	ADDQ         $0x00000040, SI
+	JMP          join5
+
+skip6:
+	VMOVUPS Y1, (SI)
+	VMOVUPS Y0, 32(SI)
+	ADDQ    $0x00000040, SI
+
+join5:
+	SUBQ $0x00000040, R8
+	CMPQ R8, $0x00000040
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ         $0x00000020, R9
+	CMPQ         R8, R9
+	CMOVQLT      R8, R9
+	MOVQ         $-1, R10
+	BZHIQ        R9, R10, R10
+	KMOVQ        R10, K1
+	VMOVDQU16.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU16.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPUW      $0x02, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), Y0
+	VMOVDQU8.Z   Y0, K2, Y0
+	VMOVDQU8     Y0, K1, (SI)
+	ADDQ         $0x00000020, SI
+	SUBQ         $0x00000020, R8
+	JG           loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func clipU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·clipU16AVX512(SB), NOSPLIT, $0-48
+	MOVQ         y+16(FP), AX
+	VPBROADCASTW (AX), Z0
+	MOVQ         z+24(FP), AX
+	VPBROADCASTW (AX), Z1
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000040
+	JL           skip1
+
+loop2:
+	VMOVUPS  (AX), Z2
+	VMOVUPS  64(AX), Z3
+	ADDQ     $0x00000080, AX
+	VPMAXUW  Z2, Z0, Z2
+	VPMAXUW  Z3, Z0, Z3
+	VPMINUW  Z2, Z1, Z2
+	VPMINUW  Z3, Z1, Z3
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Z2, (CX)
+	VMOVNTPS Z3, 64(CX)
+	ADDQ     $0x00000080, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Z2, (CX)
+	VMOVUPS Z3, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000040, BX
+	CMPQ BX, $0x00000040
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000020, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU16.Z (AX), K1, Z2
+	ADDQ        $0x00000040, AX
+	VPMAXUW     Z2, Z0, Z2
+	VPMINUW     Z2, Z1, Z2
+	VMOVDQU16   Z2, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000020, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func selectU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·selectU16AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTW (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTW (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ         z+24(FP), SI
+	VPBROADCASTW pool<>+96(SB), Z0
+	MOVQ         dst+0(FP), DI
+	MOVQ         flags+40(FP), R8
+	MOVQ         n+32(FP), R9
+	CMPQ         R9, $0x00000040
+	JL           skip3
+
+loop4:
+	VMOVUPS   (SI), Y1
+	VMOVUPS   32(SI), Y2
+	ADDQ      $0x00000040, SI
+	VPMOVZXBW Y1, Z1
+	VPMOVZXBW Y2, Z2
+	VPCMPUW   $0x00, Z0, Z1, K1
+	VPCMPUW   $0x00, Z0, Z2, K2
+	VMOVUPS   (DX), Z1
+	ADDQ      BX, DX
+	VMOVUPS   (DX), Z2
+	ADDQ      BX, DX
+	VMOVUPS   (AX), Z3
+	ADDQ      CX, AX
+	VMOVUPS   (AX), Z4
+	ADDQ      CX, AX
+	VPBLENDMW Z1, Z3, K1, Z1
+	VPBLENDMW Z2, Z4, K2, Z2
+	TESTQ     $0x00000004, R8
+	JE        skip6
+	VMOVNTPS  Z1, (DI)
+	VMOVNTPS  Z2, 64(DI)
+	ADDQ      $0x00000080, DI
+	JMP       join5
+
+skip6:
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	ADDQ    $0x00000080, DI
+
+join5:
+	SUBQ $0x00000040, R9
+	CMPQ R9, $0x00000040
+	JGE  loop4
+
+skip3:
+	TESTQ R9, R9
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000020, R10
+	CMPQ        R9, R10
+	CMOVQLT     R9, R10
+	MOVQ        $-1, R11
+	BZHIQ       R10, R11, R11
+	KMOVQ       R11, K1
+	VMOVDQU8.Z  (SI), K1, Y1
+	ADDQ        $0x00000020, SI
+	VPMOVZXBW   Y1, Z1
+	VPCMPUW     $0x00, Z0, Z1, K2
+	VMOVDQU16.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VMOVDQU16.Z (AX), K1, Z2
+	ADDQ        CX, AX
+	VPBLENDMW   Z1, Z2, K2, Z1
+	VMOVDQU16   Z1, K1, (DI)
+	ADDQ        $0x00000040, DI
+	SUBQ        $0x00000020, R9
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, R8
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func fillU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·fillU16AVX512(SB), NOSPLIT, $0-48
+	MOVQ         x+8(FP), AX
+	VPBROADCASTW (AX), Z0
+	MOVQ         dst+0(FP), AX
+	MOVQ         flags+40(FP), CX
+	MOVQ         n+32(FP), DX
+	CMPQ         DX, $0x00000040
+	JL           skip1
+
+loop2:
+	TESTQ    $0x00000004, CX
+	JE       skip4
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z0, 64(AX)
+	ADDQ     $0x00000080, AX
+	JMP      join3
+
+skip4:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z0, 64(AX)
+	ADDQ    $0x00000080, AX
+
+join3:
+	SUBQ $0x00000040, DX
+	CMPQ DX, $0x00000040
+	JGE  loop2
+
+skip1:
+	TESTQ DX, DX
+	JE    skip5
+
+loop6:
+	MOVQ      $0x00000020, BX
+	CMPQ      DX, BX
+	CMOVQLT   DX, BX
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVQ     SI, K1
+	VMOVDQU16 Z0, K1, (AX)
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x00000020, DX
+	JG        loop6
+
+skip5:
+	TESTQ $0x00000004, CX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func minU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·minU32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPMINUD  Z2, Z0, Z0
+	VPMINUD  Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000020, R8
+	CMPQ R8, $0x00000020
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000010, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU32.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU32.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VPMINUD     Z1, Z0, Z0
+	VMOVDQU32   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000010, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func maxU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·maxU32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPMAXUD  Z2, Z0, Z0
+	VPMAXUD  Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000020, R8
+	CMPQ R8, $0x00000020
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000010, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU32.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU32.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VPMAXUD     Z1, Z0, Z0
+	VMOVDQU32   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000010, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func ltU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·ltU32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), DI
+	CMPQ DI, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPUD      $0x01, Z2, Z0, K1
+	VPCMPUD      $0x01, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K1, X1
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVUPS      X1, (SI)
+	VMOVUPS      X0, 16(SI)
+	ADDQ         $0x00000020, SI
+	SUBQ         $0x00000020, DI
+	CMPQ         DI, $0x00000020
+	JGE          loop4
+
+skip3:
+	TESTQ DI, DI
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000010, R8
+	CMPQ         DI, R8
+	CMOVQLT      DI, R8
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU32.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPUD      $0x01, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVDQU8     X0, K1, (SI)
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x00000010, DI
+	JG           loop6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func leU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·leU32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), DI
+	CMPQ DI, $0x00000020
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPUD      $0x02, Z2, Z0, K1
+	VPCMPUD      $0x02, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K1, X1
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVUPS      X1, (SI)
+	VMOVUPS      X0, 16(SI)
+	ADDQ         $0x00000020, SI
+	SUBQ         $0x00000020, DI
+	CMPQ         DI, $0x00000020
+	JGE          loop4
+
+skip3:
+	TESTQ DI, DI
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000010, R8
+	CMPQ         DI, R8
+	CMOVQLT      DI, R8
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU32.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPUD      $0x02, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVDQU8     X0, K1, (SI)
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x00000010, DI
+	JG           loop6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func clipU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·clipU32AVX512(SB), NOSPLIT, $0-48
+	MOVQ         y+16(FP), AX
+	VPBROADCASTD (AX), Z0
+	MOVQ         z+24(FP), AX
+	VPBROADCASTD (AX), Z1
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000020
+	JL           skip1
+
+loop2:
+	VMOVUPS  (AX), Z2
+	VMOVUPS  64(AX), Z3
+	ADDQ     $0x00000080, AX
+	VPMAXUD  Z2, Z0, Z2
+	VPMAXUD  Z3, Z0, Z3
+	VPMINUD  Z2, Z1, Z2
+	VPMINUD  Z3, Z1, Z3
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Z2, (CX)
+	VMOVNTPS Z3, 64(CX)
+	ADDQ     $0x00000080, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Z2, (CX)
+	VMOVUPS Z3, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000010, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU32.Z (AX), K1, Z2
+	ADDQ        $0x00000040, AX
+	VPMAXUD     Z2, Z0, Z2
+	VPMINUD     Z2, Z1, Z2
+	VMOVDQU32   Z2, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000010, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func selectU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·selectU32AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTD (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ         z+24(FP), SI
+	VPBROADCASTD pool<>+96(SB), Z0
+	MOVQ         dst+0(FP), DI
+	MOVQ         flags+40(FP), R8
+	MOVQ         n+32(FP), R9
+	CMPQ         R9, $0x00000020
+	JL           skip3
+
+loop4:
+	VMOVUPS   (SI), X1
+	VMOVUPS   16(SI), X2
+	ADDQ      $0x00000020, SI
+	VPMOVZXBD X1, Z1
+	VPMOVZXBD X2, Z2
+	VPCMPUD   $0x00, Z0, Z1, K1
+	VPCMPUD   $0x00, Z0, Z2, K2
+	VMOVUPS   (DX), Z1
+	ADDQ      BX, DX
+	VMOVUPS   (DX), Z2
+	ADDQ      BX, DX
+	VMOVUPS   (AX), Z3
+	ADDQ      CX, AX
+	VMOVUPS   (AX), Z4
+	ADDQ      CX, AX
+	VPBLENDMD Z1, Z3, K1, Z1
+	VPBLENDMD Z2, Z4, K2, Z2
+	TESTQ     $0x00000004, R8
+	JE        skip6
+	VMOVNTPS  Z1, (DI)
+	VMOVNTPS  Z2, 64(DI)
+	ADDQ      $0x00000080, DI
+	JMP       join5
+
+skip6:
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	ADDQ    $0x00000080, DI
+
+join5:
+	SUBQ $0x00000020, R9
+	CMPQ R9, $0x00000020
+	JGE  loop4
+
+skip3:
+	TESTQ R9, R9
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000010, R10
+	CMPQ        R9, R10
+	CMOVQLT     R9, R10
+	MOVQ        $-1, R11
+	BZHIQ       R10, R11, R11
+	KMOVQ       R11, K1
+	VMOVDQU8.Z  (SI), K1, X1
+	ADDQ        $0x00000010, SI
+	VPMOVZXBD   X1, Z1
+	VPCMPUD     $0x00, Z0, Z1, K2
+	VMOVDQU32.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VMOVDQU32.Z (AX), K1, Z2
+	ADDQ        CX, AX
+	VPBLENDMD   Z1, Z2, K2, Z1
+	VMOVDQU32   Z1, K1, (DI)
+	ADDQ        $0x00000040, DI
+	SUBQ        $0x00000010, R9
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, R8
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func fillU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·fillU32AVX512(SB), NOSPLIT, $0-48
+	MOVQ         x+8(FP), AX
+	VPBROADCASTD (AX), Z0
+	MOVQ         dst+0(FP), AX
+	MOVQ         flags+40(FP), CX
+	MOVQ         n+32(FP), DX
+	CMPQ         DX, $0x00000020
+	JL           skip1
+
+loop2:
+	TESTQ    $0x00000004, CX
+	JE       skip4
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z0, 64(AX)
+	ADDQ     $0x00000080, AX
+	JMP      join3
+
+skip4:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z0, 64(AX)
+	ADDQ    $0x00000080, AX
+
+join3:
+	SUBQ $0x00000020, DX
+	CMPQ DX, $0x00000020
+	JGE  loop2
+
+skip1:
+	TESTQ DX, DX
+	JE    skip5
+
+loop6:
+	MOVQ      $0x00000010, BX
+	CMPQ      DX, BX
+	CMOVQLT   DX, BX
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVQ     SI, K1
+	VMOVDQU32 Z0, K1, (AX)
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x00000010, DX
+	JG        loop6
+
+skip5:
+	TESTQ $0x00000004, CX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func minU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·minU64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTQ (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPMINUQ  Z2, Z0, Z0
+	VPMINUQ  Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000008, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU64.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU64.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VPMINUQ     Z1, Z0, Z0
+	VMOVDQU64   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000008, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func maxU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·maxU64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTQ (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), R8
+	CMPQ R8, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS  (AX), Z0
+	ADDQ     CX, AX
+	VMOVUPS  (AX), Z1
+	ADDQ     CX, AX
+	VMOVUPS  (DX), Z2
+	ADDQ     BX, DX
+	VMOVUPS  (DX), Z3
+	ADDQ     BX, DX
+	VPMAXUQ  Z2, Z0, Z0
+	VPMAXUQ  Z3, Z1, Z1
+	TESTQ    $0x00000004, DI
+	JE       skip6
+	VMOVNTPS Z0, (SI)
+	VMOVNTPS Z1, 64(SI)
+	ADDQ     $0x00000080, SI
+	JMP      join5
+
+skip6:
+	VMOVUPS Z0, (SI)
+	VMOVUPS Z1, 64(SI)
+	ADDQ    $0x00000080, SI
+
+join5:
+	SUBQ $0x00000010, R8
+	CMPQ R8, $0x00000010
+	JGE  loop4
+
+skip3:
+	TESTQ R8, R8
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000008, R9
+	CMPQ        R8, R9
+	CMOVQLT     R8, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVQ       R10, K1
+	VMOVDQU64.Z (AX), K1, Z0
+	ADDQ        CX, AX
+	VMOVDQU64.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VPMAXUQ     Z1, Z0, Z0
+	VMOVDQU64   Z0, K1, (SI)
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000008, R8
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, DI
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func ltU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·ltU64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTQ (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), DI
+	CMPQ DI, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPUQ      $0x01, Z2, Z0, K1
+	VPCMPUQ      $0x01, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K1, X1
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVQ        X1, (SI)
+	VMOVQ        X0, 8(SI)
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x00000010, DI
+	CMPQ         DI, $0x00000010
+	JGE          loop4
+
+skip3:
+	TESTQ DI, DI
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000008, R8
+	CMPQ         DI, R8
+	CMOVQLT      DI, R8
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	VMOVDQU64.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU64.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPUQ      $0x01, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVDQU8     X0, K1, (SI)
+	ADDQ         $0x00000008, SI
+	SUBQ         $0x00000008, DI
+	JG           loop6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func leU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·leU64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTQ (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ dst+0(FP), SI
+	MOVQ flags+40(FP), DI
+	MOVQ n+32(FP), DI
+	CMPQ DI, $0x00000010
+	JL   skip3
+
+loop4:
+	VMOVUPS      (AX), Z0
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z1
+	ADDQ         CX, AX
+	VMOVUPS      (DX), Z2
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Z3
+	ADDQ         BX, DX
+	VPCMPUQ      $0x02, Z2, Z0, K1
+	VPCMPUQ      $0x02, Z3, Z1, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K1, X1
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVQ        X1, (SI)
+	VMOVQ        X0, 8(SI)
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x00000010, DI
+	CMPQ         DI, $0x00000010
+	JGE          loop4
+
+skip3:
+	TESTQ DI, DI
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000008, R8
+	CMPQ         DI, R8
+	CMOVQLT      DI, R8
+	MOVQ         $-1, R9
+	BZHIQ        R8, R9, R9
+	KMOVQ        R9, K1
+	VMOVDQU64.Z  (AX), K1, Z0
+	ADDQ         CX, AX
+	VMOVDQU64.Z  (DX), K1, Z1
+	ADDQ         BX, DX
+	VPCMPUQ      $0x02, Z1, Z0, K2
+	VPBROADCASTB pool<>+128(SB), X0
+	VMOVDQU8.Z   X0, K2, X0
+	VMOVDQU8     X0, K1, (SI)
+	ADDQ         $0x00000008, SI
+	SUBQ         $0x00000008, DI
+	JG           loop6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func clipU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·clipU64AVX512(SB), NOSPLIT, $0-48
+	MOVQ         y+16(FP), AX
+	VPBROADCASTQ (AX), Z0
+	MOVQ         z+24(FP), AX
+	VPBROADCASTQ (AX), Z1
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000010
+	JL           skip1
+
+loop2:
+	VMOVUPS  (AX), Z2
+	VMOVUPS  64(AX), Z3
+	ADDQ     $0x00000080, AX
+	VPMAXUQ  Z2, Z0, Z2
+	VPMAXUQ  Z3, Z0, Z3
+	VPMINUQ  Z2, Z1, Z2
+	VPMINUQ  Z3, Z1, Z3
+	TESTQ    $0x00000004, DX
+	JE       skip4
+	VMOVNTPS Z2, (CX)
+	VMOVNTPS Z3, 64(CX)
+	ADDQ     $0x00000080, CX
+	JMP      join3
+
+skip4:
+	VMOVUPS Z2, (CX)
+	VMOVUPS Z3, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000008, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU64.Z (AX), K1, Z2
+	ADDQ        $0x00000040, AX
+	VPMAXUQ     Z2, Z0, Z2
+	VPMINUQ     Z2, Z1, Z2
+	VMOVDQU64   Z2, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000008, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func selectU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·selectU64AVX512(SB), NOSPLIT, $256-48
+	MOVQ         x+8(FP), AX
+	MOVQ         $0x00000040, CX
+	MOVQ         flags+40(FP), DX
+	TESTQ        $0x00000001, DX
+	JE           skip1
+	LEAQ         64(SP), CX
+	ANDQ         $-64, CX
+	VPBROADCASTQ (AX), Z0
+	VMOVUPS      Z0, (CX)
+	MOVQ         CX, AX
+	MOVQ         $0x00000000, CX
+
+skip1:
+	MOVQ         y+16(FP), DX
+	MOVQ         $0x00000040, BX
+	MOVQ         flags+40(FP), SI
+	TESTQ        $0x00000002, SI
+	JE           skip2
+	LEAQ         192(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ (DX), Z0
+	VMOVUPS      Z0, (BX)
+	MOVQ         BX, DX
+	MOVQ         $0x00000000, BX
+
+skip2:
+	MOVQ         z+24(FP), SI
+	VPBROADCASTQ pool<>+96(SB), Z0
+	MOVQ         dst+0(FP), DI
+	MOVQ         flags+40(FP), R8
+	MOVQ         n+32(FP), R9
+	CMPQ         R9, $0x00000010
+	JL           skip3
+
+loop4:
+	VMOVQ     (SI), X1
+	VMOVQ     8(SI), X2
+	ADDQ      $0x00000010, SI
+	VPMOVZXBQ X1, Z1
+	VPMOVZXBQ X2, Z2
+	VPCMPUQ   $0x00, Z0, Z1, K1
+	VPCMPUQ   $0x00, Z0, Z2, K2
+	VMOVUPS   (DX), Z1
+	ADDQ      BX, DX
+	VMOVUPS   (DX), Z2
+	ADDQ      BX, DX
+	VMOVUPS   (AX), Z3
+	ADDQ      CX, AX
+	VMOVUPS   (AX), Z4
+	ADDQ      CX, AX
+	VPBLENDMQ Z1, Z3, K1, Z1
+	VPBLENDMQ Z2, Z4, K2, Z2
+	TESTQ     $0x00000004, R8
+	JE        skip6
+	VMOVNTPS  Z1, (DI)
+	VMOVNTPS  Z2, 64(DI)
+	ADDQ      $0x00000080, DI
+	JMP       join5
+
+skip6:
+	VMOVUPS Z1, (DI)
+	VMOVUPS Z2, 64(DI)
+	ADDQ    $0x00000080, DI
+
+join5:
+	SUBQ $0x00000010, R9
+	CMPQ R9, $0x00000010
+	JGE  loop4
+
+skip3:
+	TESTQ R9, R9
+	JE    skip7
+
+loop8:
+	MOVQ        $0x00000008, R10
+	CMPQ        R9, R10
+	CMOVQLT     R9, R10
+	MOVQ        $-1, R11
+	BZHIQ       R10, R11, R11
+	KMOVQ       R11, K1
+	VMOVDQU8.Z  (SI), K1, X1
+	ADDQ        $0x00000008, SI
+	VPMOVZXBQ   X1, Z1
+	VPCMPUQ     $0x00, Z0, Z1, K2
+	VMOVDQU64.Z (DX), K1, Z1
+	ADDQ        BX, DX
+	VMOVDQU64.Z (AX), K1, Z2
+	ADDQ        CX, AX
+	VPBLENDMQ   Z1, Z2, K2, Z1
+	VMOVDQU64   Z1, K1, (DI)
+	ADDQ        $0x00000040, DI
+	SUBQ        $0x00000008, R9
+	JG          loop8
+
+skip7:
+	TESTQ $0x00000004, R8
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func fillU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·fillU64AVX512(SB), NOSPLIT, $0-48
+	MOVQ         x+8(FP), AX
+	VPBROADCASTQ (AX), Z0
+	MOVQ         dst+0(FP), AX
+	MOVQ         flags+40(FP), CX
+	MOVQ         n+32(FP), DX
+	CMPQ         DX, $0x00000010
+	JL           skip1
+
+loop2:
+	TESTQ    $0x00000004, CX
+	JE       skip4
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z0, 64(AX)
+	ADDQ     $0x00000080, AX
+	JMP      join3
+
+skip4:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z0, 64(AX)
+	ADDQ    $0x00000080, AX
+
+join3:
+	SUBQ $0x00000010, DX
+	CMPQ DX, $0x00000010
+	JGE  loop2
+
+skip1:
+	TESTQ DX, DX
+	JE    skip5
+
+loop6:
+	MOVQ      $0x00000008, BX
+	CMPQ      DX, BX
+	CMOVQLT   DX, BX
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVQ     SI, K1
+	VMOVDQU64 Z0, K1, (AX)
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x00000008, DX
+	JG        loop6
+
+skip5:
+	TESTQ $0x00000004, CX
+	JE    skip7
+	SFENCE
+
+skip7:
 	VZEROUPPER
 	RET

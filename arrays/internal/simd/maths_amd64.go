@@ -26,61 +26,61 @@ func init() {
 }
 
 //go:noescape
-func expF32AVX2(dst, x, y, z *byte, n, scalars int)
+func expF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func logF32AVX2(dst, x, y, z *byte, n, scalars int)
+func logF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func tanhF32AVX2(dst, x, y, z *byte, n, scalars int)
+func tanhF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sinF32AVX2(dst, x, y, z *byte, n, scalars int)
+func sinF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func cosF32AVX2(dst, x, y, z *byte, n, scalars int)
+func cosF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func expF64AVX2(dst, x, y, z *byte, n, scalars int)
+func expF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func logF64AVX2(dst, x, y, z *byte, n, scalars int)
+func logF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func tanhF64AVX2(dst, x, y, z *byte, n, scalars int)
+func tanhF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sinF64AVX2(dst, x, y, z *byte, n, scalars int)
+func sinF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func cosF64AVX2(dst, x, y, z *byte, n, scalars int)
+func cosF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func expF32AVX512(dst, x, y, z *byte, n, scalars int)
+func expF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func logF32AVX512(dst, x, y, z *byte, n, scalars int)
+func logF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func tanhF32AVX512(dst, x, y, z *byte, n, scalars int)
+func tanhF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sinF32AVX512(dst, x, y, z *byte, n, scalars int)
+func sinF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func cosF32AVX512(dst, x, y, z *byte, n, scalars int)
+func cosF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func expF64AVX512(dst, x, y, z *byte, n, scalars int)
+func expF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func logF64AVX512(dst, x, y, z *byte, n, scalars int)
+func logF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func tanhF64AVX512(dst, x, y, z *byte, n, scalars int)
+func tanhF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sinF64AVX512(dst, x, y, z *byte, n, scalars int)
+func sinF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func cosF64AVX512(dst, x, y, z *byte, n, scalars int)
+func cosF64AVX512(dst, x, y, z *byte, n, flags int)

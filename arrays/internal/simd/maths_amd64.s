@@ -120,19 +120,20 @@ DATA pool<>+912(SB)/8, $0x4270000000000000
 DATA pool<>+920(SB)/8, $0x4338000000000001
 GLOBL pool<>(SB), RODATA|NOPTR, $928
 
-// func expF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV, FMA3
+// func expF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·expF32AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000010
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	ADDQ         $0x00000040, CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	ADDQ         $0x00000040, AX
 	VBROADCASTSS pool<>+0(SB), Y2
 	VBROADCASTSS pool<>+8(SB), Y3
 	VMAXPS       Y0, Y3, Y0
@@ -193,27 +194,37 @@ loop2:
 	VPSLLD       $0x17, Y0, Y0
 	VMULPS       Y1, Y2, Y1
 	VMULPS       Y0, Y3, Y0
-	VMOVUPS      Y1, (AX)
-	VMOVUPS      Y0, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000010, DX
-	CMPQ         DX, $0x00000010
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Y1, (CX)
+	VMOVNTPS     Y0, 32(CX)
+	ADDQ         $0x00000040, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Y1, (CX)
+	VMOVUPS Y0, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000008, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         BX, DI
-	LEAQ         pool<>+136(SB), SI
-	NEGQ         DI
-	VMOVUPS      (SI)(DI*4), Y1
-	VMASKMOVPS   (CX), Y1, Y0
-	ADDQ         $0x00000020, CX
+loop6:
+	MOVQ         $0x00000008, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         SI, R8
+	LEAQ         pool<>+136(SB), DI
+	NEGQ         R8
+	VMOVUPS      (DI)(R8*4), Y1
+	VMASKMOVPS   (AX), Y1, Y0
+	ADDQ         $0x00000020, AX
 	VBROADCASTSS pool<>+0(SB), Y2
 	VBROADCASTSS pool<>+8(SB), Y3
 	VMAXPS       Y0, Y3, Y0
@@ -251,36 +262,42 @@ loop4:
 	VMULPS       Y2, Y3, Y2
 	VPSLLD       $0x17, Y0, Y0
 	VMULPS       Y0, Y2, Y0
-	CMPQ         BX, $0x00000008
-	JE           skip6
-	VMASKMOVPS   Y0, Y1, (AX)
-	JMP          join5
+	CMPQ         SI, $0x00000008
+	JE           skip8
+	VMASKMOVPS   Y0, Y1, (CX)
+	JMP          join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000008, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func logF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV, FMA3
+// func logF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·logF32AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000010
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	ADDQ         $0x00000040, CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	ADDQ         $0x00000040, AX
 	VBROADCASTSS pool<>+168(SB), Y2
 	VCMPPS       $0x01, Y2, Y0, Y3
 	VCMPPS       $0x01, Y2, Y1, Y2
@@ -358,27 +375,37 @@ loop2:
 	VBROADCASTSS pool<>+296(SB), Y4
 	VPBLENDVB    Y0, Y4, Y3, Y0
 	VPBLENDVB    Y1, Y4, Y2, Y1
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000010, DX
-	CMPQ         DX, $0x00000010
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Y0, (CX)
+	VMOVNTPS     Y1, 32(CX)
+	ADDQ         $0x00000040, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000008, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         BX, DI
-	LEAQ         pool<>+136(SB), SI
-	NEGQ         DI
-	VMOVUPS      (SI)(DI*4), Y1
-	VMASKMOVPS   (CX), Y1, Y0
-	ADDQ         $0x00000020, CX
+loop6:
+	MOVQ         $0x00000008, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         SI, R8
+	LEAQ         pool<>+136(SB), DI
+	NEGQ         R8
+	VMOVUPS      (DI)(R8*4), Y1
+	VMASKMOVPS   (AX), Y1, Y0
+	ADDQ         $0x00000020, AX
 	VBROADCASTSS pool<>+168(SB), Y2
 	VCMPPS       $0x01, Y2, Y0, Y2
 	VBROADCASTSS pool<>+176(SB), Y3
@@ -427,36 +454,42 @@ loop4:
 	VCMPPS       $0x00, Y3, Y0, Y0
 	VBROADCASTSS pool<>+296(SB), Y3
 	VPBLENDVB    Y0, Y3, Y2, Y0
-	CMPQ         BX, $0x00000008
-	JE           skip6
-	VMASKMOVPS   Y0, Y1, (AX)
-	JMP          join5
+	CMPQ         SI, $0x00000008
+	JE           skip8
+	VMASKMOVPS   Y0, Y1, (CX)
+	JMP          join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000008, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func tanhF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV, FMA3
+// func tanhF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·tanhF32AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000010
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	ADDQ         $0x00000040, CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	ADDQ         $0x00000040, AX
 	VBROADCASTSS pool<>+304(SB), Y2
 	VBROADCASTSS pool<>+312(SB), Y3
 	VANDPS       Y3, Y0, Y4
@@ -516,27 +549,37 @@ loop2:
 	VANDPS       Y3, Y1, Y1
 	VORPS        Y0, Y4, Y0
 	VORPS        Y1, Y2, Y1
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000010, DX
-	CMPQ         DX, $0x00000010
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Y0, (CX)
+	VMOVNTPS     Y1, 32(CX)
+	ADDQ         $0x00000040, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000008, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         BX, DI
-	LEAQ         pool<>+136(SB), SI
-	NEGQ         DI
-	VMOVUPS      (SI)(DI*4), Y1
-	VMASKMOVPS   (CX), Y1, Y0
-	ADDQ         $0x00000020, CX
+loop6:
+	MOVQ         $0x00000008, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         SI, R8
+	LEAQ         pool<>+136(SB), DI
+	NEGQ         R8
+	VMOVUPS      (DI)(R8*4), Y1
+	VMASKMOVPS   (AX), Y1, Y0
+	ADDQ         $0x00000020, AX
 	VBROADCASTSS pool<>+304(SB), Y2
 	VBROADCASTSS pool<>+312(SB), Y3
 	VANDPS       Y3, Y0, Y3
@@ -572,37 +615,43 @@ loop4:
 	VBROADCASTSS pool<>+320(SB), Y3
 	VANDPS       Y3, Y0, Y0
 	VORPS        Y0, Y2, Y0
-	CMPQ         BX, $0x00000008
-	JE           skip6
-	VMASKMOVPS   Y0, Y1, (AX)
-	JMP          join5
+	CMPQ         SI, $0x00000008
+	JE           skip8
+	VMASKMOVPS   Y0, Y1, (CX)
+	JMP          join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000008, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func sinF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV, FMA3
+// func sinF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·sinF32AVX2(SB), NOSPLIT, $0-48
 	VBROADCASTSS pool<>+280(SB), Y0
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000010
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000010
 	JL           skip1
 
 loop2:
-	VMOVUPS      (CX), Y1
-	VMOVUPS      32(CX), Y2
-	ADDQ         $0x00000040, CX
+	VMOVUPS      (AX), Y1
+	VMOVUPS      32(AX), Y2
+	ADDQ         $0x00000040, AX
 	VBROADCASTSS pool<>+312(SB), Y3
 	VANDPS       Y3, Y1, Y4
 	VANDPS       Y3, Y2, Y3
@@ -681,27 +730,37 @@ loop2:
 	VPBLENDVB    Y5, Y6, Y0, Y0
 	VPBLENDVB    Y7, Y1, Y4, Y1
 	VPBLENDVB    Y5, Y2, Y3, Y2
-	VMOVUPS      Y1, (AX)
-	VMOVUPS      Y2, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000010, DX
-	CMPQ         DX, $0x00000010
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Y1, (CX)
+	VMOVNTPS     Y2, 32(CX)
+	ADDQ         $0x00000040, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Y1, (CX)
+	VMOVUPS Y2, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000008, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         BX, DI
-	LEAQ         pool<>+136(SB), SI
-	NEGQ         DI
-	VMOVUPS      (SI)(DI*4), Y2
-	VMASKMOVPS   (CX), Y2, Y1
-	ADDQ         $0x00000020, CX
+loop6:
+	MOVQ         $0x00000008, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         SI, R8
+	LEAQ         pool<>+136(SB), DI
+	NEGQ         R8
+	VMOVUPS      (DI)(R8*4), Y2
+	VMASKMOVPS   (AX), Y2, Y1
+	ADDQ         $0x00000020, AX
 	VBROADCASTSS pool<>+312(SB), Y3
 	VANDPS       Y3, Y1, Y3
 	VBROADCASTSS pool<>+16(SB), Y4
@@ -749,20 +808,25 @@ loop4:
 	VBROADCASTSS pool<>+88(SB), Y5
 	VPBLENDVB    Y4, Y5, Y0, Y0
 	VPBLENDVB    Y4, Y1, Y3, Y1
-	CMPQ         BX, $0x00000008
-	JE           skip6
-	VMASKMOVPS   Y1, Y2, (AX)
-	JMP          join5
+	CMPQ         SI, $0x00000008
+	JE           skip8
+	VMASKMOVPS   Y1, Y2, (CX)
+	JMP          join7
 
-skip6:
-	VMOVUPS Y1, (AX)
+skip8:
+	VMOVUPS Y1, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000008, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	MOVQ       y+16(FP), AX
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VORPS      Y1, Y0, Y0
@@ -774,20 +838,21 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func cosF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV, FMA3
+// func cosF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·cosF32AVX2(SB), NOSPLIT, $0-48
 	VBROADCASTSS pool<>+280(SB), Y0
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000010
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000010
 	JL           skip1
 
 loop2:
-	VMOVUPS      (CX), Y1
-	VMOVUPS      32(CX), Y2
-	ADDQ         $0x00000040, CX
+	VMOVUPS      (AX), Y1
+	VMOVUPS      32(AX), Y2
+	ADDQ         $0x00000040, AX
 	VBROADCASTSS pool<>+312(SB), Y3
 	VANDPS       Y3, Y1, Y4
 	VANDPS       Y3, Y2, Y3
@@ -864,27 +929,37 @@ loop2:
 	VPBLENDVB    Y5, Y6, Y0, Y0
 	VPBLENDVB    Y7, Y1, Y4, Y1
 	VPBLENDVB    Y5, Y2, Y3, Y2
-	VMOVUPS      Y1, (AX)
-	VMOVUPS      Y2, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000010, DX
-	CMPQ         DX, $0x00000010
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Y1, (CX)
+	VMOVNTPS     Y2, 32(CX)
+	ADDQ         $0x00000040, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Y1, (CX)
+	VMOVUPS Y2, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000008, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         BX, DI
-	LEAQ         pool<>+136(SB), SI
-	NEGQ         DI
-	VMOVUPS      (SI)(DI*4), Y2
-	VMASKMOVPS   (CX), Y2, Y1
-	ADDQ         $0x00000020, CX
+loop6:
+	MOVQ         $0x00000008, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         SI, R8
+	LEAQ         pool<>+136(SB), DI
+	NEGQ         R8
+	VMOVUPS      (DI)(R8*4), Y2
+	VMASKMOVPS   (AX), Y2, Y1
+	ADDQ         $0x00000020, AX
 	VBROADCASTSS pool<>+312(SB), Y3
 	VANDPS       Y3, Y1, Y3
 	VBROADCASTSS pool<>+432(SB), Y4
@@ -931,20 +1006,25 @@ loop4:
 	VBROADCASTSS pool<>+88(SB), Y5
 	VPBLENDVB    Y4, Y5, Y0, Y0
 	VPBLENDVB    Y4, Y1, Y3, Y1
-	CMPQ         BX, $0x00000008
-	JE           skip6
-	VMASKMOVPS   Y1, Y2, (AX)
-	JMP          join5
+	CMPQ         SI, $0x00000008
+	JE           skip8
+	VMASKMOVPS   Y1, Y2, (CX)
+	JMP          join7
 
-skip6:
-	VMOVUPS Y1, (AX)
+skip8:
+	VMOVUPS Y1, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000008, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	MOVQ       y+16(FP), AX
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VORPS      Y1, Y0, Y0
@@ -956,19 +1036,20 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func expF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV, FMA3
+// func expF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·expF64AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000008
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000008
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	ADDQ         $0x00000040, CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	ADDQ         $0x00000040, AX
 	VBROADCASTSD pool<>+440(SB), Y2
 	VBROADCASTSD pool<>+448(SB), Y3
 	VMAXPD       Y0, Y3, Y0
@@ -1044,27 +1125,37 @@ loop2:
 	VPSLLQ       $0x34, Y0, Y0
 	VMULPD       Y1, Y2, Y1
 	VMULPD       Y0, Y3, Y0
-	VMOVUPS      Y1, (AX)
-	VMOVUPS      Y0, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DX
-	CMPQ         DX, $0x00000008
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Y1, (CX)
+	VMOVNTPS     Y0, 32(CX)
+	ADDQ         $0x00000040, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Y1, (CX)
+	VMOVUPS Y0, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000008, BX
+	CMPQ BX, $0x00000008
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000004, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         BX, DI
-	LEAQ         pool<>+136(SB), SI
-	NEGQ         DI
-	VMOVUPS      (SI)(DI*8), Y1
-	VMASKMOVPD   (CX), Y1, Y0
-	ADDQ         $0x00000020, CX
+loop6:
+	MOVQ         $0x00000004, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         SI, R8
+	LEAQ         pool<>+136(SB), DI
+	NEGQ         R8
+	VMOVUPS      (DI)(R8*8), Y1
+	VMASKMOVPD   (AX), Y1, Y0
+	ADDQ         $0x00000020, AX
 	VBROADCASTSD pool<>+440(SB), Y2
 	VBROADCASTSD pool<>+448(SB), Y3
 	VMAXPD       Y0, Y3, Y0
@@ -1112,36 +1203,42 @@ loop4:
 	VMULPD       Y2, Y3, Y2
 	VPSLLQ       $0x34, Y0, Y0
 	VMULPD       Y0, Y2, Y0
-	CMPQ         BX, $0x00000004
-	JE           skip6
-	VMASKMOVPD   Y0, Y1, (AX)
-	JMP          join5
+	CMPQ         SI, $0x00000004
+	JE           skip8
+	VMASKMOVPD   Y0, Y1, (CX)
+	JMP          join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000004, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func logF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV, FMA3
+// func logF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·logF64AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000008
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000008
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	ADDQ         $0x00000040, CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	ADDQ         $0x00000040, AX
 	VBROADCASTSD pool<>+592(SB), Y2
 	VCMPPD       $0x01, Y2, Y0, Y3
 	VCMPPD       $0x01, Y2, Y1, Y2
@@ -1231,27 +1328,37 @@ loop2:
 	VBROADCASTSD pool<>+744(SB), Y4
 	VPBLENDVB    Y0, Y4, Y3, Y0
 	VPBLENDVB    Y1, Y4, Y2, Y1
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DX
-	CMPQ         DX, $0x00000008
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Y0, (CX)
+	VMOVNTPS     Y1, 32(CX)
+	ADDQ         $0x00000040, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000008, BX
+	CMPQ BX, $0x00000008
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000004, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         BX, DI
-	LEAQ         pool<>+136(SB), SI
-	NEGQ         DI
-	VMOVUPS      (SI)(DI*8), Y1
-	VMASKMOVPD   (CX), Y1, Y0
-	ADDQ         $0x00000020, CX
+loop6:
+	MOVQ         $0x00000004, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         SI, R8
+	LEAQ         pool<>+136(SB), DI
+	NEGQ         R8
+	VMOVUPS      (DI)(R8*8), Y1
+	VMASKMOVPD   (AX), Y1, Y0
+	ADDQ         $0x00000020, AX
 	VBROADCASTSD pool<>+592(SB), Y2
 	VCMPPD       $0x01, Y2, Y0, Y2
 	VBROADCASTSD pool<>+600(SB), Y3
@@ -1308,36 +1415,42 @@ loop4:
 	VCMPPD       $0x00, Y3, Y0, Y0
 	VBROADCASTSD pool<>+744(SB), Y3
 	VPBLENDVB    Y0, Y3, Y2, Y0
-	CMPQ         BX, $0x00000004
-	JE           skip6
-	VMASKMOVPD   Y0, Y1, (AX)
-	JMP          join5
+	CMPQ         SI, $0x00000004
+	JE           skip8
+	VMASKMOVPD   Y0, Y1, (CX)
+	JMP          join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000004, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func tanhF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV, FMA3
+// func tanhF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·tanhF64AVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000008
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000008
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	ADDQ         $0x00000040, CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	ADDQ         $0x00000040, AX
 	VBROADCASTSD pool<>+752(SB), Y2
 	VBROADCASTSD pool<>+760(SB), Y3
 	VANDPS       Y3, Y0, Y4
@@ -1412,27 +1525,37 @@ loop2:
 	VANDPS       Y3, Y1, Y1
 	VORPS        Y0, Y4, Y0
 	VORPS        Y1, Y2, Y1
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DX
-	CMPQ         DX, $0x00000008
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Y0, (CX)
+	VMOVNTPS     Y1, 32(CX)
+	ADDQ         $0x00000040, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000008, BX
+	CMPQ BX, $0x00000008
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000004, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         BX, DI
-	LEAQ         pool<>+136(SB), SI
-	NEGQ         DI
-	VMOVUPS      (SI)(DI*8), Y1
-	VMASKMOVPD   (CX), Y1, Y0
-	ADDQ         $0x00000020, CX
+loop6:
+	MOVQ         $0x00000004, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         SI, R8
+	LEAQ         pool<>+136(SB), DI
+	NEGQ         R8
+	VMOVUPS      (DI)(R8*8), Y1
+	VMASKMOVPD   (AX), Y1, Y0
+	ADDQ         $0x00000020, AX
 	VBROADCASTSD pool<>+752(SB), Y2
 	VBROADCASTSD pool<>+760(SB), Y3
 	VANDPS       Y3, Y0, Y3
@@ -1478,37 +1601,43 @@ loop4:
 	VBROADCASTSD pool<>+768(SB), Y3
 	VANDPS       Y3, Y0, Y0
 	VORPS        Y0, Y2, Y0
-	CMPQ         BX, $0x00000004
-	JE           skip6
-	VMASKMOVPD   Y0, Y1, (AX)
-	JMP          join5
+	CMPQ         SI, $0x00000004
+	JE           skip8
+	VMASKMOVPD   Y0, Y1, (CX)
+	JMP          join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000004, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func sinF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV, FMA3
+// func sinF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·sinF64AVX2(SB), NOSPLIT, $0-48
 	VBROADCASTSD pool<>+280(SB), Y0
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000008
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000008
 	JL           skip1
 
 loop2:
-	VMOVUPS      (CX), Y1
-	VMOVUPS      32(CX), Y2
-	ADDQ         $0x00000040, CX
+	VMOVUPS      (AX), Y1
+	VMOVUPS      32(AX), Y2
+	ADDQ         $0x00000040, AX
 	VBROADCASTSD pool<>+760(SB), Y3
 	VANDPS       Y3, Y1, Y4
 	VANDPS       Y3, Y2, Y3
@@ -1605,27 +1734,37 @@ loop2:
 	VPBLENDVB    Y5, Y6, Y0, Y0
 	VPBLENDVB    Y7, Y1, Y4, Y1
 	VPBLENDVB    Y5, Y2, Y3, Y2
-	VMOVUPS      Y1, (AX)
-	VMOVUPS      Y2, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DX
-	CMPQ         DX, $0x00000008
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Y1, (CX)
+	VMOVNTPS     Y2, 32(CX)
+	ADDQ         $0x00000040, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Y1, (CX)
+	VMOVUPS Y2, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000008, BX
+	CMPQ BX, $0x00000008
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000004, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         BX, DI
-	LEAQ         pool<>+136(SB), SI
-	NEGQ         DI
-	VMOVUPS      (SI)(DI*8), Y2
-	VMASKMOVPD   (CX), Y2, Y1
-	ADDQ         $0x00000020, CX
+loop6:
+	MOVQ         $0x00000004, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         SI, R8
+	LEAQ         pool<>+136(SB), DI
+	NEGQ         R8
+	VMOVUPS      (DI)(R8*8), Y2
+	VMASKMOVPD   (AX), Y2, Y1
+	ADDQ         $0x00000020, AX
 	VBROADCASTSD pool<>+760(SB), Y3
 	VANDPS       Y3, Y1, Y3
 	VBROADCASTSD pool<>+456(SB), Y4
@@ -1685,20 +1824,25 @@ loop4:
 	VBROADCASTSD pool<>+568(SB), Y5
 	VPBLENDVB    Y4, Y5, Y0, Y0
 	VPBLENDVB    Y4, Y1, Y3, Y1
-	CMPQ         BX, $0x00000004
-	JE           skip6
-	VMASKMOVPD   Y1, Y2, (AX)
-	JMP          join5
+	CMPQ         SI, $0x00000004
+	JE           skip8
+	VMASKMOVPD   Y1, Y2, (CX)
+	JMP          join7
 
-skip6:
-	VMOVUPS Y1, (AX)
+skip8:
+	VMOVUPS Y1, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000004, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	MOVQ       y+16(FP), AX
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VORPS      Y1, Y0, Y0
@@ -1708,20 +1852,21 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func cosF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX2, CMOV, FMA3
+// func cosF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·cosF64AVX2(SB), NOSPLIT, $0-48
 	VBROADCASTSD pool<>+280(SB), Y0
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000008
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000008
 	JL           skip1
 
 loop2:
-	VMOVUPS      (CX), Y1
-	VMOVUPS      32(CX), Y2
-	ADDQ         $0x00000040, CX
+	VMOVUPS      (AX), Y1
+	VMOVUPS      32(AX), Y2
+	ADDQ         $0x00000040, AX
 	VBROADCASTSD pool<>+760(SB), Y3
 	VANDPS       Y3, Y1, Y4
 	VANDPS       Y3, Y2, Y3
@@ -1816,27 +1961,37 @@ loop2:
 	VPBLENDVB    Y5, Y6, Y0, Y0
 	VPBLENDVB    Y7, Y1, Y4, Y1
 	VPBLENDVB    Y5, Y2, Y3, Y2
-	VMOVUPS      Y1, (AX)
-	VMOVUPS      Y2, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DX
-	CMPQ         DX, $0x00000008
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Y1, (CX)
+	VMOVNTPS     Y2, 32(CX)
+	ADDQ         $0x00000040, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Y1, (CX)
+	VMOVUPS Y2, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000008, BX
+	CMPQ BX, $0x00000008
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000004, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         BX, DI
-	LEAQ         pool<>+136(SB), SI
-	NEGQ         DI
-	VMOVUPS      (SI)(DI*8), Y2
-	VMASKMOVPD   (CX), Y2, Y1
-	ADDQ         $0x00000020, CX
+loop6:
+	MOVQ         $0x00000004, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         SI, R8
+	LEAQ         pool<>+136(SB), DI
+	NEGQ         R8
+	VMOVUPS      (DI)(R8*8), Y2
+	VMASKMOVPD   (AX), Y2, Y1
+	ADDQ         $0x00000020, AX
 	VBROADCASTSD pool<>+760(SB), Y3
 	VANDPS       Y3, Y1, Y3
 	VBROADCASTSD pool<>+920(SB), Y4
@@ -1895,20 +2050,25 @@ loop4:
 	VBROADCASTSD pool<>+568(SB), Y5
 	VPBLENDVB    Y4, Y5, Y0, Y0
 	VPBLENDVB    Y4, Y1, Y3, Y1
-	CMPQ         BX, $0x00000004
-	JE           skip6
-	VMASKMOVPD   Y1, Y2, (AX)
-	JMP          join5
+	CMPQ         SI, $0x00000004
+	JE           skip8
+	VMASKMOVPD   Y1, Y2, (CX)
+	JMP          join7
 
-skip6:
-	VMOVUPS Y1, (AX)
+skip8:
+	VMOVUPS Y1, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000004, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	MOVQ       y+16(FP), AX
 	VPERM2F128 $0x01, Y0, Y0, Y1
 	VORPS      Y1, Y0, Y0
@@ -1918,21 +2078,22 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func expF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// func expF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·expF32AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000040
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000040
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	VMOVUPS      128(CX), Z2
-	VMOVUPS      192(CX), Z3
-	ADDQ         $0x00000100, CX
+	VMOVUPS      (AX), Z0
+	VMOVUPS      64(AX), Z1
+	VMOVUPS      128(AX), Z2
+	VMOVUPS      192(AX), Z3
+	ADDQ         $0x00000100, AX
 	VBROADCASTSS pool<>+0(SB), Z4
 	VBROADCASTSS pool<>+8(SB), Z5
 	VMAXPS       Z0, Z5, Z0
@@ -2005,28 +2166,40 @@ loop2:
 	VSCALEFPS    Z6, Z10, Z1
 	VSCALEFPS    Z7, Z11, Z2
 	VSCALEFPS    Z4, Z8, Z3
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, 192(AX)
-	ADDQ         $0x00000100, AX
-	SUBQ         $0x00000040, DX
-	CMPQ         DX, $0x00000040
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Z0, (CX)
+	VMOVNTPS     Z1, 64(CX)
+	VMOVNTPS     Z2, 128(CX)
+	VMOVNTPS     Z3, 192(CX)
+	ADDQ         $0x00000100, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
+	ADDQ    $0x00000100, CX
+
+join3:
+	SUBQ $0x00000040, BX
+	CMPQ BX, $0x00000040
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000010, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU32.Z  (CX), K1, Z0
-	ADDQ         $0x00000040, CX
+loop6:
+	MOVQ         $0x00000010, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	ADDQ         $0x00000040, AX
 	VBROADCASTSS pool<>+0(SB), Z1
 	VBROADCASTSS pool<>+8(SB), Z2
 	VMAXPS       Z0, Z2, Z0
@@ -2054,30 +2227,36 @@ loop4:
 	VBROADCASTSS pool<>+88(SB), Z3
 	VFMADD213PS  Z3, Z0, Z2
 	VSCALEFPS    Z1, Z2, Z0
-	VMOVDQU32    Z0, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000010, DX
-	JG           loop4
+	VMOVDQU32    Z0, K1, (CX)
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000010, BX
+	JG           loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
 	VZEROUPPER
 	RET
 
-// func logF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
+// func logF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
 TEXT ·logF32AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000040
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000040
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	VMOVUPS      128(CX), Z2
-	VMOVUPS      192(CX), Z3
-	ADDQ         $0x00000100, CX
+	VMOVUPS      (AX), Z0
+	VMOVUPS      64(AX), Z1
+	VMOVUPS      128(AX), Z2
+	VMOVUPS      192(AX), Z3
+	ADDQ         $0x00000100, AX
 	VBROADCASTSS pool<>+168(SB), Z4
 	VCMPPS       $0x01, Z4, Z0, K1
 	VCMPPS       $0x01, Z4, Z1, K2
@@ -2213,28 +2392,40 @@ loop2:
 	VPBLENDMD    Z0, Z6, K2, Z2
 	VPBLENDMD    Z0, Z7, K3, Z3
 	VPBLENDMD    Z0, Z4, K4, Z0
-	VMOVUPS      Z1, (AX)
-	VMOVUPS      Z2, 64(AX)
-	VMOVUPS      Z3, 128(AX)
-	VMOVUPS      Z0, 192(AX)
-	ADDQ         $0x00000100, AX
-	SUBQ         $0x00000040, DX
-	CMPQ         DX, $0x00000040
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Z1, (CX)
+	VMOVNTPS     Z2, 64(CX)
+	VMOVNTPS     Z3, 128(CX)
+	VMOVNTPS     Z0, 192(CX)
+	ADDQ         $0x00000100, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Z1, (CX)
+	VMOVUPS Z2, 64(CX)
+	VMOVUPS Z3, 128(CX)
+	VMOVUPS Z0, 192(CX)
+	ADDQ    $0x00000100, CX
+
+join3:
+	SUBQ $0x00000040, BX
+	CMPQ BX, $0x00000040
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000010, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU32.Z  (CX), K1, Z0
-	ADDQ         $0x00000040, CX
+loop6:
+	MOVQ         $0x00000010, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	ADDQ         $0x00000040, AX
 	VBROADCASTSS pool<>+168(SB), Z1
 	VCMPPS       $0x01, Z1, Z0, K2
 	VBROADCASTSS pool<>+176(SB), Z1
@@ -2283,30 +2474,36 @@ loop4:
 	VCMPPS       $0x00, Z2, Z0, K2
 	VBROADCASTSS pool<>+296(SB), Z0
 	VPBLENDMD    Z0, Z1, K2, Z0
-	VMOVDQU32    Z0, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000010, DX
-	JG           loop4
+	VMOVDQU32    Z0, K1, (CX)
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000010, BX
+	JG           loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
 	VZEROUPPER
 	RET
 
-// func tanhF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
+// func tanhF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
 TEXT ·tanhF32AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000040
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000040
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	VMOVUPS      128(CX), Z2
-	VMOVUPS      192(CX), Z3
-	ADDQ         $0x00000100, CX
+	VMOVUPS      (AX), Z0
+	VMOVUPS      64(AX), Z1
+	VMOVUPS      128(AX), Z2
+	VMOVUPS      192(AX), Z3
+	ADDQ         $0x00000100, AX
 	VBROADCASTSS pool<>+304(SB), Z4
 	VBROADCASTSS pool<>+312(SB), Z5
 	VANDPS       Z5, Z0, Z6
@@ -2414,28 +2611,40 @@ loop2:
 	VORPS        Z1, Z4, Z1
 	VORPS        Z2, Z5, Z2
 	VORPS        Z3, Z6, Z3
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, 192(AX)
-	ADDQ         $0x00000100, AX
-	SUBQ         $0x00000040, DX
-	CMPQ         DX, $0x00000040
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Z0, (CX)
+	VMOVNTPS     Z1, 64(CX)
+	VMOVNTPS     Z2, 128(CX)
+	VMOVNTPS     Z3, 192(CX)
+	ADDQ         $0x00000100, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
+	ADDQ    $0x00000100, CX
+
+join3:
+	SUBQ $0x00000040, BX
+	CMPQ BX, $0x00000040
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000010, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU32.Z  (CX), K1, Z0
-	ADDQ         $0x00000040, CX
+loop6:
+	MOVQ         $0x00000010, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	ADDQ         $0x00000040, AX
 	VBROADCASTSS pool<>+304(SB), Z1
 	VBROADCASTSS pool<>+312(SB), Z2
 	VANDPS       Z2, Z0, Z2
@@ -2471,31 +2680,37 @@ loop4:
 	VBROADCASTSS pool<>+320(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
-	VMOVDQU32    Z0, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000010, DX
-	JG           loop4
+	VMOVDQU32    Z0, K1, (CX)
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000010, BX
+	JG           loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
 	VZEROUPPER
 	RET
 
-// func sinF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
+// func sinF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
 TEXT ·sinF32AVX512(SB), NOSPLIT, $0-48
 	VBROADCASTSS pool<>+280(SB), Z0
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000040
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000040
 	JL           skip1
 
 loop2:
-	VMOVUPS      (CX), Z1
-	VMOVUPS      64(CX), Z2
-	VMOVUPS      128(CX), Z3
-	VMOVUPS      192(CX), Z4
-	ADDQ         $0x00000100, CX
+	VMOVUPS      (AX), Z1
+	VMOVUPS      64(AX), Z2
+	VMOVUPS      128(AX), Z3
+	VMOVUPS      192(AX), Z4
+	ADDQ         $0x00000100, AX
 	VBROADCASTSS pool<>+312(SB), Z5
 	VANDPS       Z5, Z1, Z6
 	VANDPS       Z5, Z2, Z7
@@ -2636,28 +2851,40 @@ loop2:
 	VPBLENDMD    Z2, Z6, K2, Z2
 	VPBLENDMD    Z3, Z7, K3, Z3
 	VPBLENDMD    Z4, Z5, K4, Z4
-	VMOVUPS      Z1, (AX)
-	VMOVUPS      Z2, 64(AX)
-	VMOVUPS      Z3, 128(AX)
-	VMOVUPS      Z4, 192(AX)
-	ADDQ         $0x00000100, AX
-	SUBQ         $0x00000040, DX
-	CMPQ         DX, $0x00000040
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Z1, (CX)
+	VMOVNTPS     Z2, 64(CX)
+	VMOVNTPS     Z3, 128(CX)
+	VMOVNTPS     Z4, 192(CX)
+	ADDQ         $0x00000100, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Z1, (CX)
+	VMOVUPS Z2, 64(CX)
+	VMOVUPS Z3, 128(CX)
+	VMOVUPS Z4, 192(CX)
+	ADDQ    $0x00000100, CX
+
+join3:
+	SUBQ $0x00000040, BX
+	CMPQ BX, $0x00000040
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000010, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU32.Z  (CX), K1, Z1
-	ADDQ         $0x00000040, CX
+loop6:
+	MOVQ         $0x00000010, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU32.Z  (AX), K1, Z1
+	ADDQ         $0x00000040, AX
 	VBROADCASTSS pool<>+312(SB), Z2
 	VANDPS       Z2, Z1, Z2
 	VBROADCASTSS pool<>+16(SB), Z3
@@ -2705,12 +2932,17 @@ loop4:
 	VBROADCASTSS pool<>+88(SB), Z3
 	VPBLENDMD    Z3, Z0, K2, Z0
 	VPBLENDMD    Z1, Z2, K2, Z1
-	VMOVDQU32    Z1, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000010, DX
-	JG           loop4
+	VMOVDQU32    Z1, K1, (CX)
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000010, BX
+	JG           loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
 	MOVQ       y+16(FP), AX
 	VSHUFF64X2 $0x4e, Z0, Z0, Z1
 	VORPS      Z1, Z0, Z0
@@ -2724,22 +2956,23 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func cosF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
+// func cosF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
 TEXT ·cosF32AVX512(SB), NOSPLIT, $0-48
 	VBROADCASTSS pool<>+280(SB), Z0
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000040
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000040
 	JL           skip1
 
 loop2:
-	VMOVUPS      (CX), Z1
-	VMOVUPS      64(CX), Z2
-	VMOVUPS      128(CX), Z3
-	VMOVUPS      192(CX), Z4
-	ADDQ         $0x00000100, CX
+	VMOVUPS      (AX), Z1
+	VMOVUPS      64(AX), Z2
+	VMOVUPS      128(AX), Z3
+	VMOVUPS      192(AX), Z4
+	ADDQ         $0x00000100, AX
 	VBROADCASTSS pool<>+312(SB), Z5
 	VANDPS       Z5, Z1, Z6
 	VANDPS       Z5, Z2, Z7
@@ -2876,28 +3109,40 @@ loop2:
 	VPBLENDMD    Z2, Z6, K2, Z2
 	VPBLENDMD    Z3, Z7, K3, Z3
 	VPBLENDMD    Z4, Z5, K4, Z4
-	VMOVUPS      Z1, (AX)
-	VMOVUPS      Z2, 64(AX)
-	VMOVUPS      Z3, 128(AX)
-	VMOVUPS      Z4, 192(AX)
-	ADDQ         $0x00000100, AX
-	SUBQ         $0x00000040, DX
-	CMPQ         DX, $0x00000040
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Z1, (CX)
+	VMOVNTPS     Z2, 64(CX)
+	VMOVNTPS     Z3, 128(CX)
+	VMOVNTPS     Z4, 192(CX)
+	ADDQ         $0x00000100, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Z1, (CX)
+	VMOVUPS Z2, 64(CX)
+	VMOVUPS Z3, 128(CX)
+	VMOVUPS Z4, 192(CX)
+	ADDQ    $0x00000100, CX
+
+join3:
+	SUBQ $0x00000040, BX
+	CMPQ BX, $0x00000040
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000010, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU32.Z  (CX), K1, Z1
-	ADDQ         $0x00000040, CX
+loop6:
+	MOVQ         $0x00000010, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU32.Z  (AX), K1, Z1
+	ADDQ         $0x00000040, AX
 	VBROADCASTSS pool<>+312(SB), Z2
 	VANDPS       Z2, Z1, Z2
 	VBROADCASTSS pool<>+432(SB), Z3
@@ -2944,12 +3189,17 @@ loop4:
 	VBROADCASTSS pool<>+88(SB), Z3
 	VPBLENDMD    Z3, Z0, K2, Z0
 	VPBLENDMD    Z1, Z2, K2, Z1
-	VMOVDQU32    Z1, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000010, DX
-	JG           loop4
+	VMOVDQU32    Z1, K1, (CX)
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000010, BX
+	JG           loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
 	MOVQ       y+16(FP), AX
 	VSHUFF64X2 $0x4e, Z0, Z0, Z1
 	VORPS      Z1, Z0, Z0
@@ -2963,21 +3213,22 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func expF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// func expF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·expF64AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000020
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000020
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	VMOVUPS      128(CX), Z2
-	VMOVUPS      192(CX), Z3
-	ADDQ         $0x00000100, CX
+	VMOVUPS      (AX), Z0
+	VMOVUPS      64(AX), Z1
+	VMOVUPS      128(AX), Z2
+	VMOVUPS      192(AX), Z3
+	ADDQ         $0x00000100, AX
 	VBROADCASTSD pool<>+440(SB), Z4
 	VBROADCASTSD pool<>+448(SB), Z5
 	VMAXPD       Z0, Z5, Z0
@@ -3075,28 +3326,40 @@ loop2:
 	VSCALEFPD    Z6, Z10, Z1
 	VSCALEFPD    Z7, Z11, Z2
 	VSCALEFPD    Z4, Z8, Z3
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, 192(AX)
-	ADDQ         $0x00000100, AX
-	SUBQ         $0x00000020, DX
-	CMPQ         DX, $0x00000020
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Z0, (CX)
+	VMOVNTPS     Z1, 64(CX)
+	VMOVNTPS     Z2, 128(CX)
+	VMOVNTPS     Z3, 192(CX)
+	ADDQ         $0x00000100, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
+	ADDQ    $0x00000100, CX
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000008, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU64.Z  (CX), K1, Z0
-	ADDQ         $0x00000040, CX
+loop6:
+	MOVQ         $0x00000008, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU64.Z  (AX), K1, Z0
+	ADDQ         $0x00000040, AX
 	VBROADCASTSD pool<>+440(SB), Z1
 	VBROADCASTSD pool<>+448(SB), Z2
 	VMAXPD       Z0, Z2, Z0
@@ -3134,30 +3397,36 @@ loop4:
 	VBROADCASTSD pool<>+568(SB), Z3
 	VFMADD213PD  Z3, Z0, Z2
 	VSCALEFPD    Z1, Z2, Z0
-	VMOVDQU64    Z0, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DX
-	JG           loop4
+	VMOVDQU64    Z0, K1, (CX)
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000008, BX
+	JG           loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
 	VZEROUPPER
 	RET
 
-// func logF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
+// func logF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
 TEXT ·logF64AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000020
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000020
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	VMOVUPS      128(CX), Z2
-	VMOVUPS      192(CX), Z3
-	ADDQ         $0x00000100, CX
+	VMOVUPS      (AX), Z0
+	VMOVUPS      64(AX), Z1
+	VMOVUPS      128(AX), Z2
+	VMOVUPS      192(AX), Z3
+	ADDQ         $0x00000100, AX
 	VBROADCASTSD pool<>+592(SB), Z4
 	VCMPPD       $0x01, Z4, Z0, K1
 	VCMPPD       $0x01, Z4, Z1, K2
@@ -3313,28 +3582,40 @@ loop2:
 	VPBLENDMQ    Z0, Z6, K2, Z2
 	VPBLENDMQ    Z0, Z7, K3, Z3
 	VPBLENDMQ    Z0, Z4, K4, Z0
-	VMOVUPS      Z1, (AX)
-	VMOVUPS      Z2, 64(AX)
-	VMOVUPS      Z3, 128(AX)
-	VMOVUPS      Z0, 192(AX)
-	ADDQ         $0x00000100, AX
-	SUBQ         $0x00000020, DX
-	CMPQ         DX, $0x00000020
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Z1, (CX)
+	VMOVNTPS     Z2, 64(CX)
+	VMOVNTPS     Z3, 128(CX)
+	VMOVNTPS     Z0, 192(CX)
+	ADDQ         $0x00000100, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Z1, (CX)
+	VMOVUPS Z2, 64(CX)
+	VMOVUPS Z3, 128(CX)
+	VMOVUPS Z0, 192(CX)
+	ADDQ    $0x00000100, CX
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000008, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU64.Z  (CX), K1, Z0
-	ADDQ         $0x00000040, CX
+loop6:
+	MOVQ         $0x00000008, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU64.Z  (AX), K1, Z0
+	ADDQ         $0x00000040, AX
 	VBROADCASTSD pool<>+592(SB), Z1
 	VCMPPD       $0x01, Z1, Z0, K2
 	VBROADCASTSD pool<>+600(SB), Z1
@@ -3391,30 +3672,36 @@ loop4:
 	VCMPPD       $0x00, Z2, Z0, K2
 	VBROADCASTSD pool<>+744(SB), Z0
 	VPBLENDMQ    Z0, Z1, K2, Z0
-	VMOVDQU64    Z0, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DX
-	JG           loop4
+	VMOVDQU64    Z0, K1, (CX)
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000008, BX
+	JG           loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
 	VZEROUPPER
 	RET
 
-// func tanhF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
+// func tanhF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
 TEXT ·tanhF64AVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+32(FP), DX
-	CMPQ DX, $0x00000020
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000020
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	VMOVUPS      128(CX), Z2
-	VMOVUPS      192(CX), Z3
-	ADDQ         $0x00000100, CX
+	VMOVUPS      (AX), Z0
+	VMOVUPS      64(AX), Z1
+	VMOVUPS      128(AX), Z2
+	VMOVUPS      192(AX), Z3
+	ADDQ         $0x00000100, AX
 	VBROADCASTSD pool<>+752(SB), Z4
 	VBROADCASTSD pool<>+760(SB), Z5
 	VANDPS       Z5, Z0, Z6
@@ -3547,28 +3834,40 @@ loop2:
 	VORPS        Z1, Z4, Z1
 	VORPS        Z2, Z5, Z2
 	VORPS        Z3, Z6, Z3
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, 192(AX)
-	ADDQ         $0x00000100, AX
-	SUBQ         $0x00000020, DX
-	CMPQ         DX, $0x00000020
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Z0, (CX)
+	VMOVNTPS     Z1, 64(CX)
+	VMOVNTPS     Z2, 128(CX)
+	VMOVNTPS     Z3, 192(CX)
+	ADDQ         $0x00000100, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
+	ADDQ    $0x00000100, CX
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000008, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU64.Z  (CX), K1, Z0
-	ADDQ         $0x00000040, CX
+loop6:
+	MOVQ         $0x00000008, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU64.Z  (AX), K1, Z0
+	ADDQ         $0x00000040, AX
 	VBROADCASTSD pool<>+752(SB), Z1
 	VBROADCASTSD pool<>+760(SB), Z2
 	VANDPS       Z2, Z0, Z2
@@ -3614,31 +3913,37 @@ loop4:
 	VBROADCASTSD pool<>+768(SB), Z2
 	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
-	VMOVDQU64    Z0, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DX
-	JG           loop4
+	VMOVDQU64    Z0, K1, (CX)
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000008, BX
+	JG           loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
 	VZEROUPPER
 	RET
 
-// func sinF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
+// func sinF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
 TEXT ·sinF64AVX512(SB), NOSPLIT, $0-48
 	VBROADCASTSD pool<>+280(SB), Z0
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000020
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000020
 	JL           skip1
 
 loop2:
-	VMOVUPS      (CX), Z1
-	VMOVUPS      64(CX), Z2
-	VMOVUPS      128(CX), Z3
-	VMOVUPS      192(CX), Z4
-	ADDQ         $0x00000100, CX
+	VMOVUPS      (AX), Z1
+	VMOVUPS      64(AX), Z2
+	VMOVUPS      128(AX), Z3
+	VMOVUPS      192(AX), Z4
+	ADDQ         $0x00000100, AX
 	VBROADCASTSD pool<>+760(SB), Z5
 	VANDPS       Z5, Z1, Z6
 	VANDPS       Z5, Z2, Z7
@@ -3809,28 +4114,40 @@ loop2:
 	VPBLENDMQ    Z2, Z6, K2, Z2
 	VPBLENDMQ    Z3, Z7, K3, Z3
 	VPBLENDMQ    Z4, Z5, K4, Z4
-	VMOVUPS      Z1, (AX)
-	VMOVUPS      Z2, 64(AX)
-	VMOVUPS      Z3, 128(AX)
-	VMOVUPS      Z4, 192(AX)
-	ADDQ         $0x00000100, AX
-	SUBQ         $0x00000020, DX
-	CMPQ         DX, $0x00000020
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Z1, (CX)
+	VMOVNTPS     Z2, 64(CX)
+	VMOVNTPS     Z3, 128(CX)
+	VMOVNTPS     Z4, 192(CX)
+	ADDQ         $0x00000100, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Z1, (CX)
+	VMOVUPS Z2, 64(CX)
+	VMOVUPS Z3, 128(CX)
+	VMOVUPS Z4, 192(CX)
+	ADDQ    $0x00000100, CX
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000008, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU64.Z  (CX), K1, Z1
-	ADDQ         $0x00000040, CX
+loop6:
+	MOVQ         $0x00000008, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU64.Z  (AX), K1, Z1
+	ADDQ         $0x00000040, AX
 	VBROADCASTSD pool<>+760(SB), Z2
 	VANDPS       Z2, Z1, Z2
 	VBROADCASTSD pool<>+456(SB), Z3
@@ -3890,12 +4207,17 @@ loop4:
 	VBROADCASTSD pool<>+568(SB), Z3
 	VPBLENDMQ    Z3, Z0, K2, Z0
 	VPBLENDMQ    Z1, Z2, K2, Z1
-	VMOVDQU64    Z1, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DX
-	JG           loop4
+	VMOVDQU64    Z1, K1, (CX)
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000008, BX
+	JG           loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
 	MOVQ       y+16(FP), AX
 	VSHUFF64X2 $0x4e, Z0, Z0, Z1
 	VORPS      Z1, Z0, Z0
@@ -3907,22 +4229,23 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func cosF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
+// func cosF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
 TEXT ·cosF64AVX512(SB), NOSPLIT, $0-48
 	VBROADCASTSD pool<>+280(SB), Z0
-	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         n+32(FP), DX
-	CMPQ         DX, $0x00000020
+	MOVQ         x+8(FP), AX
+	MOVQ         dst+0(FP), CX
+	MOVQ         flags+40(FP), DX
+	MOVQ         n+32(FP), BX
+	CMPQ         BX, $0x00000020
 	JL           skip1
 
 loop2:
-	VMOVUPS      (CX), Z1
-	VMOVUPS      64(CX), Z2
-	VMOVUPS      128(CX), Z3
-	VMOVUPS      192(CX), Z4
-	ADDQ         $0x00000100, CX
+	VMOVUPS      (AX), Z1
+	VMOVUPS      64(AX), Z2
+	VMOVUPS      128(AX), Z3
+	VMOVUPS      192(AX), Z4
+	ADDQ         $0x00000100, AX
 	VBROADCASTSD pool<>+760(SB), Z5
 	VANDPS       Z5, Z1, Z6
 	VANDPS       Z5, Z2, Z7
@@ -4089,28 +4412,40 @@ loop2:
 	VPBLENDMQ    Z2, Z6, K2, Z2
 	VPBLENDMQ    Z3, Z7, K3, Z3
 	VPBLENDMQ    Z4, Z5, K4, Z4
-	VMOVUPS      Z1, (AX)
-	VMOVUPS      Z2, 64(AX)
-	VMOVUPS      Z3, 128(AX)
-	VMOVUPS      Z4, 192(AX)
-	ADDQ         $0x00000100, AX
-	SUBQ         $0x00000020, DX
-	CMPQ         DX, $0x00000020
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Z1, (CX)
+	VMOVNTPS     Z2, 64(CX)
+	VMOVNTPS     Z3, 128(CX)
+	VMOVNTPS     Z4, 192(CX)
+	ADDQ         $0x00000100, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Z1, (CX)
+	VMOVUPS Z2, 64(CX)
+	VMOVUPS Z3, 128(CX)
+	VMOVUPS Z4, 192(CX)
+	ADDQ    $0x00000100, CX
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000008, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU64.Z  (CX), K1, Z1
-	ADDQ         $0x00000040, CX
+loop6:
+	MOVQ         $0x00000008, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU64.Z  (AX), K1, Z1
+	ADDQ         $0x00000040, AX
 	VBROADCASTSD pool<>+760(SB), Z2
 	VANDPS       Z2, Z1, Z2
 	VBROADCASTSD pool<>+920(SB), Z3
@@ -4169,12 +4504,17 @@ loop4:
 	VBROADCASTSD pool<>+568(SB), Z3
 	VPBLENDMQ    Z3, Z0, K2, Z0
 	VPBLENDMQ    Z1, Z2, K2, Z1
-	VMOVDQU64    Z1, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DX
-	JG           loop4
+	VMOVDQU64    Z1, K1, (CX)
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000008, BX
+	JG           loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
 	MOVQ       y+16(FP), AX
 	VSHUFF64X2 $0x4e, Z0, Z0, Z1
 	VORPS      Z1, Z0, Z0

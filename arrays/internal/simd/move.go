@@ -10,7 +10,7 @@ func Select[T Element](dst []T, cond []bool, x, y []T) {
 		scalars, yMask = scalars|yScalar, onlyFirst
 	}
 	if k := movers[T]().choose; k != nil && n > 0 {
-		k(first(dst, n), first(x, (n-1)&xMask+1), first(y, (n-1)&yMask+1), first(cond, n), n, scalars)
+		k(first(dst, n), first(x, (n-1)&xMask+1), first(y, (n-1)&yMask+1), first(cond, n), n, scalars|caching(dst, x, y))
 		return
 	}
 	for i := range dst {
@@ -25,7 +25,7 @@ func Select[T Element](dst []T, cond []bool, x, y []T) {
 // Fill sets dst[i] = value.
 func Fill[T Element](dst []T, value T) {
 	if k, n := movers[T]().fill, len(dst); k != nil && n > 0 {
-		k(first(dst, n), Address(&value), nil, nil, n, 0)
+		k(first(dst, n), Address(&value), nil, nil, n, caching[T, T](dst, nil, nil))
 		return
 	}
 	for i := range dst {
@@ -37,7 +37,7 @@ func Fill[T Element](dst []T, value T) {
 func Convert[D, S Number](dst []D, x []S) {
 	from := KindOf[S]()
 	if k, n := kernels[D]().fromOtherFloat, len(dst); k != nil && n > 0 && from >= F32 && from != KindOf[D]() {
-		k(first(dst, n), first(x, n), nil, nil, n, 0)
+		k(first(dst, n), first(x, n), nil, nil, n, caching(dst, x, x))
 		return
 	}
 	for i := range dst {

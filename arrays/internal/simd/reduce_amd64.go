@@ -102,22 +102,22 @@ func init() {
 }
 
 //go:noescape
-func sumF32AVX2(dst, x, y, z *byte, n, scalars int)
+func sumF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func dotF32AVX2(dst, x, y, z *byte, n, scalars int)
+func dotF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func deviationsF32AVX2(dst, x, y, z *byte, n, scalars int)
+func deviationsF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leastF32AVX2(dst, x, y, z *byte, n, scalars int)
+func leastF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func greatestF32AVX2(dst, x, y, z *byte, n, scalars int)
+func greatestF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func findF32AVX2(dst, x, y, z *byte, n, scalars int)
+func findF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
 func addRowsF32AVX2(dst, x, y *byte, rows, n, stride, dstStride int)
@@ -126,22 +126,22 @@ func addRowsF32AVX2(dst, x, y *byte, rows, n, stride, dstStride int)
 func addRowDeviationsF32AVX2(dst, x, y *byte, rows, n, stride, dstStride int)
 
 //go:noescape
-func sumF64AVX2(dst, x, y, z *byte, n, scalars int)
+func sumF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func dotF64AVX2(dst, x, y, z *byte, n, scalars int)
+func dotF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func deviationsF64AVX2(dst, x, y, z *byte, n, scalars int)
+func deviationsF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leastF64AVX2(dst, x, y, z *byte, n, scalars int)
+func leastF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func greatestF64AVX2(dst, x, y, z *byte, n, scalars int)
+func greatestF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func findF64AVX2(dst, x, y, z *byte, n, scalars int)
+func findF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
 func addRowsF64AVX2(dst, x, y *byte, rows, n, stride, dstStride int)
@@ -150,106 +150,106 @@ func addRowsF64AVX2(dst, x, y *byte, rows, n, stride, dstStride int)
 func addRowDeviationsF64AVX2(dst, x, y *byte, rows, n, stride, dstStride int)
 
 //go:noescape
-func sumI8AVX2(dst, x, y, z *byte, n, scalars int)
+func sumI8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leastI8AVX2(dst, x, y, z *byte, n, scalars int)
+func leastI8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func greatestI8AVX2(dst, x, y, z *byte, n, scalars int)
+func greatestI8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func findI8AVX2(dst, x, y, z *byte, n, scalars int)
+func findI8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sumI16AVX2(dst, x, y, z *byte, n, scalars int)
+func sumI16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leastI16AVX2(dst, x, y, z *byte, n, scalars int)
+func leastI16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func greatestI16AVX2(dst, x, y, z *byte, n, scalars int)
+func greatestI16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func findI16AVX2(dst, x, y, z *byte, n, scalars int)
+func findI16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sumI32AVX2(dst, x, y, z *byte, n, scalars int)
+func sumI32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leastI32AVX2(dst, x, y, z *byte, n, scalars int)
+func leastI32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func greatestI32AVX2(dst, x, y, z *byte, n, scalars int)
+func greatestI32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func findI32AVX2(dst, x, y, z *byte, n, scalars int)
+func findI32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sumI64AVX2(dst, x, y, z *byte, n, scalars int)
+func sumI64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leastI64AVX2(dst, x, y, z *byte, n, scalars int)
+func leastI64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func greatestI64AVX2(dst, x, y, z *byte, n, scalars int)
+func greatestI64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func findI64AVX2(dst, x, y, z *byte, n, scalars int)
+func findI64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sumU8AVX2(dst, x, y, z *byte, n, scalars int)
+func sumU8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leastU8AVX2(dst, x, y, z *byte, n, scalars int)
+func leastU8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func greatestU8AVX2(dst, x, y, z *byte, n, scalars int)
+func greatestU8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sumU16AVX2(dst, x, y, z *byte, n, scalars int)
+func sumU16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leastU16AVX2(dst, x, y, z *byte, n, scalars int)
+func leastU16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func greatestU16AVX2(dst, x, y, z *byte, n, scalars int)
+func greatestU16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sumU32AVX2(dst, x, y, z *byte, n, scalars int)
+func sumU32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leastU32AVX2(dst, x, y, z *byte, n, scalars int)
+func leastU32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func greatestU32AVX2(dst, x, y, z *byte, n, scalars int)
+func greatestU32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sumU64AVX2(dst, x, y, z *byte, n, scalars int)
+func sumU64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leastU64AVX2(dst, x, y, z *byte, n, scalars int)
+func leastU64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func greatestU64AVX2(dst, x, y, z *byte, n, scalars int)
+func greatestU64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sumF32AVX512(dst, x, y, z *byte, n, scalars int)
+func sumF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func dotF32AVX512(dst, x, y, z *byte, n, scalars int)
+func dotF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func deviationsF32AVX512(dst, x, y, z *byte, n, scalars int)
+func deviationsF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leastF32AVX512(dst, x, y, z *byte, n, scalars int)
+func leastF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func greatestF32AVX512(dst, x, y, z *byte, n, scalars int)
+func greatestF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func findF32AVX512(dst, x, y, z *byte, n, scalars int)
+func findF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
 func addRowsF32AVX512(dst, x, y *byte, rows, n, stride, dstStride int)
@@ -258,22 +258,22 @@ func addRowsF32AVX512(dst, x, y *byte, rows, n, stride, dstStride int)
 func addRowDeviationsF32AVX512(dst, x, y *byte, rows, n, stride, dstStride int)
 
 //go:noescape
-func sumF64AVX512(dst, x, y, z *byte, n, scalars int)
+func sumF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func dotF64AVX512(dst, x, y, z *byte, n, scalars int)
+func dotF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func deviationsF64AVX512(dst, x, y, z *byte, n, scalars int)
+func deviationsF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leastF64AVX512(dst, x, y, z *byte, n, scalars int)
+func leastF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func greatestF64AVX512(dst, x, y, z *byte, n, scalars int)
+func greatestF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func findF64AVX512(dst, x, y, z *byte, n, scalars int)
+func findF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
 func addRowsF64AVX512(dst, x, y *byte, rows, n, stride, dstStride int)
@@ -282,85 +282,85 @@ func addRowsF64AVX512(dst, x, y *byte, rows, n, stride, dstStride int)
 func addRowDeviationsF64AVX512(dst, x, y *byte, rows, n, stride, dstStride int)
 
 //go:noescape
-func sumI8AVX512(dst, x, y, z *byte, n, scalars int)
+func sumI8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leastI8AVX512(dst, x, y, z *byte, n, scalars int)
+func leastI8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func greatestI8AVX512(dst, x, y, z *byte, n, scalars int)
+func greatestI8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func findI8AVX512(dst, x, y, z *byte, n, scalars int)
+func findI8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sumI16AVX512(dst, x, y, z *byte, n, scalars int)
+func sumI16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leastI16AVX512(dst, x, y, z *byte, n, scalars int)
+func leastI16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func greatestI16AVX512(dst, x, y, z *byte, n, scalars int)
+func greatestI16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func findI16AVX512(dst, x, y, z *byte, n, scalars int)
+func findI16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sumI32AVX512(dst, x, y, z *byte, n, scalars int)
+func sumI32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leastI32AVX512(dst, x, y, z *byte, n, scalars int)
+func leastI32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func greatestI32AVX512(dst, x, y, z *byte, n, scalars int)
+func greatestI32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func findI32AVX512(dst, x, y, z *byte, n, scalars int)
+func findI32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sumI64AVX512(dst, x, y, z *byte, n, scalars int)
+func sumI64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leastI64AVX512(dst, x, y, z *byte, n, scalars int)
+func leastI64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func greatestI64AVX512(dst, x, y, z *byte, n, scalars int)
+func greatestI64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func findI64AVX512(dst, x, y, z *byte, n, scalars int)
+func findI64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sumU8AVX512(dst, x, y, z *byte, n, scalars int)
+func sumU8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leastU8AVX512(dst, x, y, z *byte, n, scalars int)
+func leastU8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func greatestU8AVX512(dst, x, y, z *byte, n, scalars int)
+func greatestU8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sumU16AVX512(dst, x, y, z *byte, n, scalars int)
+func sumU16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leastU16AVX512(dst, x, y, z *byte, n, scalars int)
+func leastU16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func greatestU16AVX512(dst, x, y, z *byte, n, scalars int)
+func greatestU16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sumU32AVX512(dst, x, y, z *byte, n, scalars int)
+func sumU32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leastU32AVX512(dst, x, y, z *byte, n, scalars int)
+func leastU32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func greatestU32AVX512(dst, x, y, z *byte, n, scalars int)
+func greatestU32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func sumU64AVX512(dst, x, y, z *byte, n, scalars int)
+func sumU64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func leastU64AVX512(dst, x, y, z *byte, n, scalars int)
+func leastU64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func greatestU64AVX512(dst, x, y, z *byte, n, scalars int)
+func greatestU64AVX512(dst, x, y, z *byte, n, flags int)

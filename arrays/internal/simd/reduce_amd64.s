@@ -14,7 +14,7 @@ DATA pool<>+64(SB)/8, $0x0000000000000000
 DATA pool<>+72(SB)/8, $0x8000000000000000
 GLOBL pool<>(SB), RODATA|NOPTR, $80
 
-// func sumF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func sumF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·sumF32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -76,7 +76,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func dotF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func dotF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·dotF32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -151,7 +151,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func deviationsF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func deviationsF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·deviationsF32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -226,7 +226,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func leastF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leastF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·leastF32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -306,7 +306,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func greatestF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func greatestF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·greatestF32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -386,7 +386,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func findF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func findF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, BMI, CMOV
 TEXT ·findF32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -634,7 +634,7 @@ skip4:
 	VZEROUPPER
 	RET
 
-// func sumF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func sumF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·sumF64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -691,7 +691,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func dotF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func dotF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·dotF64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -756,7 +756,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func deviationsF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func deviationsF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·deviationsF64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -822,7 +822,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func leastF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leastF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·leastF64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -898,7 +898,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func greatestF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func greatestF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·greatestF64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -974,7 +974,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func findF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func findF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, BMI, CMOV
 TEXT ·findF64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -1204,7 +1204,7 @@ skip4:
 	VZEROUPPER
 	RET
 
-// func sumI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func sumI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·sumI8AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
@@ -1270,7 +1270,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func leastI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leastI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·leastI8AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
@@ -1343,7 +1343,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func greatestI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func greatestI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·greatestI8AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
@@ -1416,7 +1416,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func findI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func findI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, BMI, CMOV
 TEXT ·findI8AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
@@ -1476,7 +1476,7 @@ found1:
 	VZEROUPPER
 	RET
 
-// func sumI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func sumI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·sumI16AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
@@ -1542,7 +1542,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func leastI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leastI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·leastI16AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
@@ -1613,7 +1613,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func greatestI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func greatestI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·greatestI16AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
@@ -1684,7 +1684,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func findI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func findI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, BMI, CMOV
 TEXT ·findI16AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
@@ -1744,7 +1744,7 @@ found1:
 	VZEROUPPER
 	RET
 
-// func sumI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func sumI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·sumI32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -1806,7 +1806,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func leastI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leastI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·leastI32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -1866,7 +1866,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func greatestI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func greatestI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·greatestI32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -1926,7 +1926,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func findI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func findI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, BMI, CMOV
 TEXT ·findI32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -1982,7 +1982,7 @@ found1:
 	VZEROUPPER
 	RET
 
-// func sumI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func sumI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·sumI64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -2039,7 +2039,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func leastI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leastI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·leastI64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -2107,7 +2107,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func greatestI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func greatestI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·greatestI64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -2175,7 +2175,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func findI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func findI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, BMI, CMOV
 TEXT ·findI64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -2231,7 +2231,7 @@ found1:
 	VZEROUPPER
 	RET
 
-// func sumU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func sumU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·sumU8AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
@@ -2297,7 +2297,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func leastU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leastU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·leastU8AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
@@ -2370,7 +2370,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func greatestU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func greatestU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·greatestU8AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
@@ -2443,7 +2443,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func sumU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func sumU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·sumU16AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
@@ -2509,7 +2509,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func leastU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leastU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·leastU16AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
@@ -2580,7 +2580,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func greatestU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func greatestU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·greatestU16AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
@@ -2651,7 +2651,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func sumU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func sumU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·sumU32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -2713,7 +2713,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func leastU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leastU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·leastU32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -2773,7 +2773,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func greatestU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func greatestU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·greatestU32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -2833,7 +2833,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func sumU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func sumU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·sumU64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -2890,7 +2890,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func leastU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leastU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·leastU64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -2990,7 +2990,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func greatestU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func greatestU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·greatestU64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -3090,7 +3090,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func sumF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func sumF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
 TEXT ·sumF32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -3153,7 +3153,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func dotF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func dotF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
 TEXT ·dotF32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -3229,7 +3229,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func deviationsF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func deviationsF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
 TEXT ·deviationsF32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -3301,7 +3301,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func leastF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leastF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·leastF32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -3384,7 +3384,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func greatestF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func greatestF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·greatestF32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -3467,7 +3467,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func findF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func findF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI, BMI2, CMOV
 TEXT ·findF32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -3687,7 +3687,7 @@ skip4:
 	VZEROUPPER
 	RET
 
-// func sumF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func sumF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·sumF64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -3745,7 +3745,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func dotF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func dotF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·dotF64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -3811,7 +3811,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func deviationsF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func deviationsF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·deviationsF64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -3878,7 +3878,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func leastF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leastF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·leastF64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -3957,7 +3957,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func greatestF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func greatestF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·greatestF64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -4036,7 +4036,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func findF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func findF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI, BMI2, CMOV
 TEXT ·findF64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -4246,7 +4246,7 @@ skip4:
 	VZEROUPPER
 	RET
 
-// func sumI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func sumI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
 TEXT ·sumI8AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -4309,7 +4309,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func leastI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leastI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·leastI8AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -4374,7 +4374,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func greatestI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func greatestI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·greatestI8AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -4439,7 +4439,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func findI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func findI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI, BMI2, CMOV
 TEXT ·findI8AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -4493,7 +4493,7 @@ found1:
 	VZEROUPPER
 	RET
 
-// func sumI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func sumI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
 TEXT ·sumI16AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -4556,7 +4556,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func leastI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leastI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·leastI16AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -4619,7 +4619,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func greatestI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func greatestI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·greatestI16AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -4682,7 +4682,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func findI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func findI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI, BMI2, CMOV
 TEXT ·findI16AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -4736,7 +4736,7 @@ found1:
 	VZEROUPPER
 	RET
 
-// func sumI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func sumI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
 TEXT ·sumI32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -4799,7 +4799,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func leastI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leastI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·leastI32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -4860,7 +4860,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func greatestI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func greatestI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·greatestI32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -4921,7 +4921,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func findI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func findI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI, BMI2, CMOV
 TEXT ·findI32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -4975,7 +4975,7 @@ found1:
 	VZEROUPPER
 	RET
 
-// func sumI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func sumI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·sumI64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -5033,7 +5033,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func leastI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leastI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·leastI64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -5092,7 +5092,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func greatestI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func greatestI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·greatestI64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -5151,7 +5151,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func findI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func findI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI, BMI2, CMOV
 TEXT ·findI64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -5205,7 +5205,7 @@ found1:
 	VZEROUPPER
 	RET
 
-// func sumU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func sumU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
 TEXT ·sumU8AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -5268,7 +5268,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func leastU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leastU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·leastU8AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -5333,7 +5333,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func greatestU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func greatestU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·greatestU8AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -5398,7 +5398,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func sumU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func sumU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
 TEXT ·sumU16AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -5461,7 +5461,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func leastU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leastU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·leastU16AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -5524,7 +5524,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func greatestU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func greatestU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·greatestU16AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -5587,7 +5587,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func sumU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func sumU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
 TEXT ·sumU32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -5650,7 +5650,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func leastU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leastU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·leastU32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -5711,7 +5711,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func greatestU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func greatestU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·greatestU32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -5772,7 +5772,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func sumU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func sumU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·sumU64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -5830,7 +5830,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func leastU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func leastU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·leastU64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
@@ -5889,7 +5889,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func greatestU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, scalars int)
+// func greatestU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·greatestU64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX

@@ -42,14 +42,28 @@ func SizeOf[T Element]() int {
 	return int(unsafe.Sizeof(zero))
 }
 
-// A kernel works on n elements. The bits xScalar and yScalar of scalars make it repeat the first of x or y.
-// A reduction stores its result at dst.
-type kernel func(dst, x, y, z *byte, n, scalars int)
+// A kernel works on n elements. A reduction stores its result at dst.
+type kernel func(dst, x, y, z *byte, n, flags int)
 
 const (
-	xScalar = 1 << iota
-	yScalar
+	xScalar  = 1 << iota // repeat the first element of x
+	yScalar              // or of y
+	uncached             // write dst, which starts a cache line, around the caches
 )
+
+// UncachedBytes is the size from which one call writes its result around the caches, unless it works in place.
+// So large a result is taken to be new memory, whose old contents it would be a waste to fetch.
+const UncachedBytes = 64 << 10
+
+// caching returns the flag for writing dst, given the inputs that it may be the same as.
+func caching[T, S any](dst []T, x, y []S) int {
+	start := unsafe.Pointer(unsafe.SliceData(dst))
+	if uintptr(len(dst))*unsafe.Sizeof(dst[0]) < UncachedBytes || uintptr(start)%64 != 0 ||
+		start == unsafe.Pointer(unsafe.SliceData(x)) || start == unsafe.Pointer(unsafe.SliceData(y)) {
+		return 0
+	}
+	return uncached
+}
 
 // A gridKernel works on rows of n elements. Its strides are in bytes.
 type gridKernel func(dst, x, y *byte, rows, n, stride, dstStride int)

@@ -50,7 +50,7 @@ func agree[T, R Number](t *testing.T, name string, equal func(x, y R) bool, wild
 	t.Run(fmt.Sprintf("%s/%T", name, T(0)), func(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 2))
 		buffers := [...]*guard.Buffer{guard.New(t), guard.New(t), guard.New(t), guard.New(t)}
-		lengths := []int{2049, 4097, 9001}
+		lengths := []int{2049, 4097, 9001, UncachedBytes/SizeOf[T]() + 64}
 		for n := range 600 / SizeOf[T]() {
 			lengths = append(lengths, n)
 		}

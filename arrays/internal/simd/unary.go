@@ -10,7 +10,7 @@ func Unary[T Float](op UnaryOp, dst, x []T) {
 		return
 	}
 	var missed T
-	k(first(dst, n), first(x, n), Address(&missed), nil, n, 0)
+	k(first(dst, n), first(x, n), Address(&missed), nil, n, caching(dst, x, x))
 	if missed != 0 {
 		finishHuge(op, dst)
 	}

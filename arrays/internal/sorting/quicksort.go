@@ -9,7 +9,7 @@ import (
 )
 
 type table struct {
-	fromFloats, toFloats func(dst, x *byte, n int)
+	fromFloats, toFloats func(dst, x *byte, n, flags int)
 	// partition takes whole vectors, at least eight.
 	partition func(keys *byte, n int, pivot *byte) (below int)
 	// networks[i] sorts up to 1<<i vectors, and more than half as many.

@@ -38,10 +38,10 @@ func init() {
 }
 
 //go:noescape
-func floatsToI32AVX2(dst, x *byte, n int)
+func floatsToI32AVX2(dst, x *byte, n, flags int)
 
 //go:noescape
-func floatsFromI32AVX2(dst, x *byte, n int)
+func floatsFromI32AVX2(dst, x *byte, n, flags int)
 
 //go:noescape
 func partitionI32AVX2(keys *byte, n int, pivot *byte) (below int)
@@ -59,10 +59,10 @@ func network4I32AVX2(keys *byte, n int)
 func network8I32AVX2(keys *byte, n int)
 
 //go:noescape
-func floatsToI64AVX2(dst, x *byte, n int)
+func floatsToI64AVX2(dst, x *byte, n, flags int)
 
 //go:noescape
-func floatsFromI64AVX2(dst, x *byte, n int)
+func floatsFromI64AVX2(dst, x *byte, n, flags int)
 
 //go:noescape
 func partitionI64AVX2(keys *byte, n int, pivot *byte) (below int)
@@ -80,10 +80,10 @@ func network4I64AVX2(keys *byte, n int)
 func network8I64AVX2(keys *byte, n int)
 
 //go:noescape
-func floatsToI32AVX512(dst, x *byte, n int)
+func floatsToI32AVX512(dst, x *byte, n, flags int)
 
 //go:noescape
-func floatsFromI32AVX512(dst, x *byte, n int)
+func floatsFromI32AVX512(dst, x *byte, n, flags int)
 
 //go:noescape
 func partitionI32AVX512(keys *byte, n int, pivot *byte) (below int)
@@ -104,10 +104,10 @@ func network8I32AVX512(keys *byte, n int)
 func network16I32AVX512(keys *byte, n int)
 
 //go:noescape
-func floatsToI64AVX512(dst, x *byte, n int)
+func floatsToI64AVX512(dst, x *byte, n, flags int)
 
 //go:noescape
-func floatsFromI64AVX512(dst, x *byte, n int)
+func floatsFromI64AVX512(dst, x *byte, n, flags int)
 
 //go:noescape
 func partitionI64AVX512(keys *byte, n int, pivot *byte) (below int)

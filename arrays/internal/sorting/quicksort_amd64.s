@@ -433,19 +433,20 @@ DATA pool<>+3416(SB)/8, $0x0000000f0000000e
 DATA pool<>+3424(SB)/8, $0x0000001f0000001e
 GLOBL pool<>(SB), RODATA|NOPTR, $3432
 
-// func floatsToI32AVX2(dst *byte, x *byte, n int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·floatsToI32AVX2(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $0x00000010
+// func floatsToI32AVX2(dst *byte, x *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·floatsToI32AVX2(SB), NOSPLIT, $0-32
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+24(FP), DX
+	MOVQ n+16(FP), BX
+	CMPQ BX, $0x00000010
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	ADDQ         $0x00000040, CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	ADDQ         $0x00000040, AX
 	VPBROADCASTD pool<>+0(SB), Y2
 	VPCMPGTD     Y0, Y2, Y3
 	VPCMPGTD     Y1, Y2, Y2
@@ -457,27 +458,37 @@ loop2:
 	VPBROADCASTD pool<>+16(SB), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSUBD       Y2, Y1, Y1
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000010, DX
-	CMPQ         DX, $0x00000010
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Y0, (CX)
+	VMOVNTPS     Y1, 32(CX)
+	ADDQ         $0x00000040, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000008, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         BX, DI
-	LEAQ         pool<>+56(SB), SI
-	NEGQ         DI
-	VMOVUPS      (SI)(DI*4), Y1
-	VMASKMOVPS   (CX), Y1, Y0
-	ADDQ         $0x00000020, CX
+loop6:
+	MOVQ         $0x00000008, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         SI, R8
+	LEAQ         pool<>+56(SB), DI
+	NEGQ         R8
+	VMOVUPS      (DI)(R8*4), Y1
+	VMASKMOVPS   (AX), Y1, Y0
+	ADDQ         $0x00000020, AX
 	VPBROADCASTD pool<>+0(SB), Y2
 	VPCMPGTD     Y0, Y2, Y2
 	VPBROADCASTD pool<>+8(SB), Y3
@@ -485,36 +496,42 @@ loop4:
 	VPBLENDVB    Y2, Y3, Y0, Y0
 	VPBROADCASTD pool<>+16(SB), Y2
 	VPSUBD       Y2, Y0, Y0
-	CMPQ         BX, $0x00000008
-	JE           skip6
-	VMASKMOVPS   Y0, Y1, (AX)
-	JMP          join5
+	CMPQ         SI, $0x00000008
+	JE           skip8
+	VMASKMOVPS   Y0, Y1, (CX)
+	JMP          join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000008, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func floatsFromI32AVX2(dst *byte, x *byte, n int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·floatsFromI32AVX2(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $0x00000010
+// func floatsFromI32AVX2(dst *byte, x *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·floatsFromI32AVX2(SB), NOSPLIT, $0-32
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+24(FP), DX
+	MOVQ n+16(FP), BX
+	CMPQ BX, $0x00000010
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	ADDQ         $0x00000040, CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	ADDQ         $0x00000040, AX
 	VPBROADCASTD pool<>+16(SB), Y2
 	VPADDD       Y2, Y0, Y0
 	VPADDD       Y2, Y1, Y1
@@ -526,27 +543,37 @@ loop2:
 	VXORPS       Y4, Y1, Y4
 	VPBLENDVB    Y3, Y5, Y0, Y0
 	VPBLENDVB    Y2, Y4, Y1, Y1
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000010, DX
-	CMPQ         DX, $0x00000010
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Y0, (CX)
+	VMOVNTPS     Y1, 32(CX)
+	ADDQ         $0x00000040, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000008, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         BX, DI
-	LEAQ         pool<>+56(SB), SI
-	NEGQ         DI
-	VMOVUPS      (SI)(DI*4), Y1
-	VMASKMOVPS   (CX), Y1, Y0
-	ADDQ         $0x00000020, CX
+loop6:
+	MOVQ         $0x00000008, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         SI, R8
+	LEAQ         pool<>+56(SB), DI
+	NEGQ         R8
+	VMOVUPS      (DI)(R8*4), Y1
+	VMASKMOVPS   (AX), Y1, Y0
+	ADDQ         $0x00000020, AX
 	VPBROADCASTD pool<>+16(SB), Y2
 	VPADDD       Y2, Y0, Y0
 	VPBROADCASTD pool<>+0(SB), Y2
@@ -554,20 +581,25 @@ loop4:
 	VPBROADCASTD pool<>+8(SB), Y3
 	VXORPS       Y3, Y0, Y3
 	VPBLENDVB    Y2, Y3, Y0, Y0
-	CMPQ         BX, $0x00000008
-	JE           skip6
-	VMASKMOVPS   Y0, Y1, (AX)
-	JMP          join5
+	CMPQ         SI, $0x00000008
+	JE           skip8
+	VMASKMOVPS   Y0, Y1, (CX)
+	JMP          join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000008, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000008, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
@@ -1670,19 +1702,20 @@ join7:
 	VZEROUPPER
 	RET
 
-// func floatsToI64AVX2(dst *byte, x *byte, n int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·floatsToI64AVX2(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $0x00000008
+// func floatsToI64AVX2(dst *byte, x *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·floatsToI64AVX2(SB), NOSPLIT, $0-32
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+24(FP), DX
+	MOVQ n+16(FP), BX
+	CMPQ BX, $0x00000008
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	ADDQ         $0x00000040, CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	ADDQ         $0x00000040, AX
 	VPBROADCASTQ pool<>+0(SB), Y2
 	VPCMPGTQ     Y0, Y2, Y3
 	VPCMPGTQ     Y1, Y2, Y2
@@ -1694,27 +1727,37 @@ loop2:
 	VPBROADCASTQ pool<>+2368(SB), Y2
 	VPSUBQ       Y2, Y0, Y0
 	VPSUBQ       Y2, Y1, Y1
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DX
-	CMPQ         DX, $0x00000008
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Y0, (CX)
+	VMOVNTPS     Y1, 32(CX)
+	ADDQ         $0x00000040, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000008, BX
+	CMPQ BX, $0x00000008
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000004, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         BX, DI
-	LEAQ         pool<>+56(SB), SI
-	NEGQ         DI
-	VMOVUPS      (SI)(DI*8), Y1
-	VMASKMOVPD   (CX), Y1, Y0
-	ADDQ         $0x00000020, CX
+loop6:
+	MOVQ         $0x00000004, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         SI, R8
+	LEAQ         pool<>+56(SB), DI
+	NEGQ         R8
+	VMOVUPS      (DI)(R8*8), Y1
+	VMASKMOVPD   (AX), Y1, Y0
+	ADDQ         $0x00000020, AX
 	VPBROADCASTQ pool<>+0(SB), Y2
 	VPCMPGTQ     Y0, Y2, Y2
 	VPBROADCASTQ pool<>+2360(SB), Y3
@@ -1722,36 +1765,42 @@ loop4:
 	VPBLENDVB    Y2, Y3, Y0, Y0
 	VPBROADCASTQ pool<>+2368(SB), Y2
 	VPSUBQ       Y2, Y0, Y0
-	CMPQ         BX, $0x00000004
-	JE           skip6
-	VMASKMOVPD   Y0, Y1, (AX)
-	JMP          join5
+	CMPQ         SI, $0x00000004
+	JE           skip8
+	VMASKMOVPD   Y0, Y1, (CX)
+	JMP          join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000004, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
-// func floatsFromI64AVX2(dst *byte, x *byte, n int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·floatsFromI64AVX2(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $0x00000008
+// func floatsFromI64AVX2(dst *byte, x *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·floatsFromI64AVX2(SB), NOSPLIT, $0-32
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+24(FP), DX
+	MOVQ n+16(FP), BX
+	CMPQ BX, $0x00000008
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	ADDQ         $0x00000040, CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	ADDQ         $0x00000040, AX
 	VPBROADCASTQ pool<>+2368(SB), Y2
 	VPADDQ       Y2, Y0, Y0
 	VPADDQ       Y2, Y1, Y1
@@ -1763,27 +1812,37 @@ loop2:
 	VXORPS       Y4, Y1, Y4
 	VPBLENDVB    Y3, Y5, Y0, Y0
 	VPBLENDVB    Y2, Y4, Y1, Y1
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DX
-	CMPQ         DX, $0x00000008
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Y0, (CX)
+	VMOVNTPS     Y1, 32(CX)
+	ADDQ         $0x00000040, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+
+join3:
+	SUBQ $0x00000008, BX
+	CMPQ BX, $0x00000008
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000004, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         BX, DI
-	LEAQ         pool<>+56(SB), SI
-	NEGQ         DI
-	VMOVUPS      (SI)(DI*8), Y1
-	VMASKMOVPD   (CX), Y1, Y0
-	ADDQ         $0x00000020, CX
+loop6:
+	MOVQ         $0x00000004, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         SI, R8
+	LEAQ         pool<>+56(SB), DI
+	NEGQ         R8
+	VMOVUPS      (DI)(R8*8), Y1
+	VMASKMOVPD   (AX), Y1, Y0
+	ADDQ         $0x00000020, AX
 	VPBROADCASTQ pool<>+2368(SB), Y2
 	VPADDQ       Y2, Y0, Y0
 	VPBROADCASTQ pool<>+0(SB), Y2
@@ -1791,20 +1850,25 @@ loop4:
 	VPBROADCASTQ pool<>+2360(SB), Y3
 	VXORPS       Y3, Y0, Y3
 	VPBLENDVB    Y2, Y3, Y0, Y0
-	CMPQ         BX, $0x00000004
-	JE           skip6
-	VMASKMOVPD   Y0, Y1, (AX)
-	JMP          join5
+	CMPQ         SI, $0x00000004
+	JE           skip8
+	VMASKMOVPD   Y0, Y1, (CX)
+	JMP          join7
 
-skip6:
-	VMOVUPS Y0, (AX)
+skip8:
+	VMOVUPS Y0, (CX)
 
-join5:
-	ADDQ $0x00000020, AX
-	SUBQ $0x00000004, DX
-	JG   loop4
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000004, BX
+	JG   loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
@@ -2971,19 +3035,20 @@ join7:
 	VZEROUPPER
 	RET
 
-// func floatsToI32AVX512(dst *byte, x *byte, n int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
-TEXT ·floatsToI32AVX512(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $0x00000020
+// func floatsToI32AVX512(dst *byte, x *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·floatsToI32AVX512(SB), NOSPLIT, $0-32
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+24(FP), DX
+	MOVQ n+16(FP), BX
+	CMPQ BX, $0x00000020
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	ADDQ         $0x00000080, CX
+	VMOVUPS      (AX), Z0
+	VMOVUPS      64(AX), Z1
+	ADDQ         $0x00000080, AX
 	VPBROADCASTD pool<>+0(SB), Z2
 	VPCMPD       $0x01, Z2, Z0, K1
 	VPCMPD       $0x01, Z2, Z1, K2
@@ -2995,26 +3060,36 @@ loop2:
 	VPBROADCASTD pool<>+16(SB), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSUBD       Z2, Z1, Z1
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000020, DX
-	CMPQ         DX, $0x00000020
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Z0, (CX)
+	VMOVNTPS     Z1, 64(CX)
+	ADDQ         $0x00000080, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000010, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU32.Z  (CX), K1, Z0
-	ADDQ         $0x00000040, CX
+loop6:
+	MOVQ         $0x00000010, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	ADDQ         $0x00000040, AX
 	VPBROADCASTD pool<>+0(SB), Z1
 	VPCMPD       $0x01, Z1, Z0, K2
 	VPBROADCASTD pool<>+8(SB), Z1
@@ -3022,28 +3097,34 @@ loop4:
 	VPBLENDMD    Z1, Z0, K2, Z0
 	VPBROADCASTD pool<>+16(SB), Z1
 	VPSUBD       Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000010, DX
-	JG           loop4
+	VMOVDQU32    Z0, K1, (CX)
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000010, BX
+	JG           loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
 	VZEROUPPER
 	RET
 
-// func floatsFromI32AVX512(dst *byte, x *byte, n int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
-TEXT ·floatsFromI32AVX512(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $0x00000020
+// func floatsFromI32AVX512(dst *byte, x *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·floatsFromI32AVX512(SB), NOSPLIT, $0-32
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+24(FP), DX
+	MOVQ n+16(FP), BX
+	CMPQ BX, $0x00000020
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	ADDQ         $0x00000080, CX
+	VMOVUPS      (AX), Z0
+	VMOVUPS      64(AX), Z1
+	ADDQ         $0x00000080, AX
 	VPBROADCASTD pool<>+16(SB), Z2
 	VPADDD       Z2, Z0, Z0
 	VPADDD       Z2, Z1, Z1
@@ -3055,26 +3136,36 @@ loop2:
 	VXORPS       Z2, Z1, Z2
 	VPBLENDMD    Z3, Z0, K1, Z0
 	VPBLENDMD    Z2, Z1, K2, Z1
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000020, DX
-	CMPQ         DX, $0x00000020
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Z0, (CX)
+	VMOVNTPS     Z1, 64(CX)
+	ADDQ         $0x00000080, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000010, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU32.Z  (CX), K1, Z0
-	ADDQ         $0x00000040, CX
+loop6:
+	MOVQ         $0x00000010, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	ADDQ         $0x00000040, AX
 	VPBROADCASTD pool<>+16(SB), Z1
 	VPADDD       Z1, Z0, Z0
 	VPBROADCASTD pool<>+0(SB), Z1
@@ -3082,12 +3173,17 @@ loop4:
 	VPBROADCASTD pool<>+8(SB), Z1
 	VXORPS       Z1, Z0, Z1
 	VPBLENDMD    Z1, Z0, K2, Z0
-	VMOVDQU32    Z0, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000010, DX
-	JG           loop4
+	VMOVDQU32    Z0, K1, (CX)
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000010, BX
+	JG           loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
 	VZEROUPPER
 	RET
 
@@ -5797,19 +5893,20 @@ TEXT ·network16I32AVX512(SB), NOSPLIT, $0-16
 	VZEROUPPER
 	RET
 
-// func floatsToI64AVX512(dst *byte, x *byte, n int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
-TEXT ·floatsToI64AVX512(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $0x00000010
+// func floatsToI64AVX512(dst *byte, x *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·floatsToI64AVX512(SB), NOSPLIT, $0-32
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+24(FP), DX
+	MOVQ n+16(FP), BX
+	CMPQ BX, $0x00000010
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	ADDQ         $0x00000080, CX
+	VMOVUPS      (AX), Z0
+	VMOVUPS      64(AX), Z1
+	ADDQ         $0x00000080, AX
 	VPBROADCASTQ pool<>+0(SB), Z2
 	VPCMPQ       $0x01, Z2, Z0, K1
 	VPCMPQ       $0x01, Z2, Z1, K2
@@ -5821,26 +5918,36 @@ loop2:
 	VPBROADCASTQ pool<>+2368(SB), Z2
 	VPSUBQ       Z2, Z0, Z0
 	VPSUBQ       Z2, Z1, Z1
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000010, DX
-	CMPQ         DX, $0x00000010
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Z0, (CX)
+	VMOVNTPS     Z1, 64(CX)
+	ADDQ         $0x00000080, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000008, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU64.Z  (CX), K1, Z0
-	ADDQ         $0x00000040, CX
+loop6:
+	MOVQ         $0x00000008, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU64.Z  (AX), K1, Z0
+	ADDQ         $0x00000040, AX
 	VPBROADCASTQ pool<>+0(SB), Z1
 	VPCMPQ       $0x01, Z1, Z0, K2
 	VPBROADCASTQ pool<>+2360(SB), Z1
@@ -5848,28 +5955,34 @@ loop4:
 	VPBLENDMQ    Z1, Z0, K2, Z0
 	VPBROADCASTQ pool<>+2368(SB), Z1
 	VPSUBQ       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DX
-	JG           loop4
+	VMOVDQU64    Z0, K1, (CX)
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000008, BX
+	JG           loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
 	VZEROUPPER
 	RET
 
-// func floatsFromI64AVX512(dst *byte, x *byte, n int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
-TEXT ·floatsFromI64AVX512(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	CMPQ DX, $0x00000010
+// func floatsFromI64AVX512(dst *byte, x *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·floatsFromI64AVX512(SB), NOSPLIT, $0-32
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+24(FP), DX
+	MOVQ n+16(FP), BX
+	CMPQ BX, $0x00000010
 	JL   skip1
 
 loop2:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	ADDQ         $0x00000080, CX
+	VMOVUPS      (AX), Z0
+	VMOVUPS      64(AX), Z1
+	ADDQ         $0x00000080, AX
 	VPBROADCASTQ pool<>+2368(SB), Z2
 	VPADDQ       Z2, Z0, Z0
 	VPADDQ       Z2, Z1, Z1
@@ -5881,26 +5994,36 @@ loop2:
 	VXORPS       Z2, Z1, Z2
 	VPBLENDMQ    Z3, Z0, K1, Z0
 	VPBLENDMQ    Z2, Z1, K2, Z1
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000010, DX
-	CMPQ         DX, $0x00000010
-	JGE          loop2
+	TESTQ        $0x00000004, DX
+	JE           skip4
+	VMOVNTPS     Z0, (CX)
+	VMOVNTPS     Z1, 64(CX)
+	ADDQ         $0x00000080, CX
+	JMP          join3
+
+skip4:
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
 
 skip1:
-	TESTQ DX, DX
-	JE    skip3
+	TESTQ BX, BX
+	JE    skip5
 
-loop4:
-	MOVQ         $0x00000008, BX
-	CMPQ         DX, BX
-	CMOVQLT      DX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU64.Z  (CX), K1, Z0
-	ADDQ         $0x00000040, CX
+loop6:
+	MOVQ         $0x00000008, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU64.Z  (AX), K1, Z0
+	ADDQ         $0x00000040, AX
 	VPBROADCASTQ pool<>+2368(SB), Z1
 	VPADDQ       Z1, Z0, Z0
 	VPBROADCASTQ pool<>+0(SB), Z1
@@ -5908,12 +6031,17 @@ loop4:
 	VPBROADCASTQ pool<>+2360(SB), Z1
 	VXORPS       Z1, Z0, Z1
 	VPBLENDMQ    Z1, Z0, K2, Z0
-	VMOVDQU64    Z0, K1, (AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x00000008, DX
-	JG           loop4
+	VMOVDQU64    Z0, K1, (CX)
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000008, BX
+	JG           loop6
 
-skip3:
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip7
+	SFENCE
+
+skip7:
 	VZEROUPPER
 	RET
 

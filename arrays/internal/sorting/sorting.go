@@ -52,7 +52,7 @@ func toKeys[K key](dst, x []K, kind simd.Kind) {
 	case kind < simd.F32:
 		simd.BinaryVS(simd.Add, dst, x, lowest[K]())
 	case convert != nil:
-		convert(simd.Address(&dst[0]), simd.Address(&x[0]), len(x))
+		convert(simd.Address(&dst[0]), simd.Address(&x[0]), len(x), 0)
 	default:
 		for i, v := range x {
 			dst[i] = flipNegative(v) - nanCount[K]()
@@ -65,7 +65,7 @@ func fromKeys[K key](keys []K, kind simd.Kind) {
 	case kind < simd.F32 || len(keys) == 0:
 		toKeys(keys, keys, kind) // which for integers is its own inverse
 	case convert != nil:
-		convert(simd.Address(&keys[0]), simd.Address(&keys[0]), len(keys))
+		convert(simd.Address(&keys[0]), simd.Address(&keys[0]), len(keys), 0)
 	default:
 		for i, v := range keys {
 			keys[i] = flipNegative(v + nanCount[K]())

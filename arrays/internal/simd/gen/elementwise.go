@@ -7,7 +7,14 @@ import (
 )
 
 // sliceSignature is that of simd.kernel.
-const sliceSignature = "(dst, x, y, z *byte, n, scalars int)"
+const sliceSignature = "(dst, x, y, z *byte, n, flags int)"
+
+// The flags of simd.kernel.
+const (
+	xScalar = 1 << iota
+	yScalar
+	uncached
+)
 
 // simpleWays is the unrolling of kernels that wait for memory rather than arithmetic.
 const simpleWays = 2
@@ -100,16 +107,36 @@ func (m *machine) sliceKernel(name, field string, share sharing, body func()) {
 	}
 }
 
+// produce fills dst, whose elements are those of the machine out, with the value of each turn.
+// With the flag uncached it writes whole vectors around the caches.
+func (m *machine) produce(out *machine, ways int, value func(turn) vec) {
+	dst, flags := out.stream("dst"), m.argument("flags")
+	canBypass := out.width >= 32
+	m.sweep(m.argument("n"), ways, func(t turn) {
+		v := value(t)
+		if t.part != nil || !canBypass {
+			dst.write(t, v)
+			return
+		}
+		m.emit("TESTQ", imm(uncached), flags)
+		m.either("JE", func() { dst.write(t, v) }, func() { dst.writeUncached(t, v) })
+	})
+	if canBypass {
+		m.emit("TESTQ", imm(uncached), flags)
+		m.unless("JE", func() { m.emit("SFENCE") }) // or the signal that the work is done could overtake it
+	}
+}
+
 // mapping sets dst to f of x.
 func (m *machine) mapping(ways int, f func(x vec) vec) {
-	dst, x := m.stream("dst"), m.stream("x")
-	m.sweep(m.argument("n"), ways, func(t turn) { dst.write(t, f(x.read(t))) })
+	x := m.stream("x")
+	m.produce(m, ways, func(t turn) vec { return f(x.read(t)) })
 }
 
 // pairwise sets dst, whose elements are those of the machine out, to f of x and y.
 func pairwise(m, out *machine, f func(x, y vec) vec) {
-	dst, x, y := out.stream("dst"), m.streamOrScalar("x", 1), m.streamOrScalar("y", 2)
-	m.sweep(m.argument("n"), simpleWays, func(t turn) { dst.write(t, f(x.read(t), y.read(t))) })
+	x, y := m.streamOrScalar("x", xScalar), m.streamOrScalar("y", yScalar)
+	m.produce(out, simpleWays, func(t turn) vec { return f(x.read(t), y.read(t)) })
 }
 
 // minimum is Go's min. The instruction's two orders differ only for NaN and zeros, and
@@ -149,23 +176,23 @@ func clip(m *machine) {
 // selection takes x where the bools at z are true, and otherwise y.
 func selection(m *machine) {
 	bools := m.of(u8)
-	dst, x, y, cond := m.stream("dst"), m.streamOrScalar("x", 1), m.streamOrScalar("y", 2), bools.stream("z")
+	x, y, cond := m.streamOrScalar("x", xScalar), m.streamOrScalar("y", yScalar), bools.stream("z")
 	zero := m.zero()
-	m.sweep(m.argument("n"), simpleWays, func(t turn) {
+	m.produce(m, simpleWays, func(t turn) vec {
 		isFalse := m.compare(equal, m.convert(bools, cond.read(t)), zero)
-		dst.write(t, m.choose(isFalse, y.read(t), x.read(t)))
+		return m.choose(isFalse, y.read(t), x.read(t))
 	})
 }
 
 func fill(m *machine) {
-	dst, value := m.stream("dst"), m.broadcast(at(m.argument("x"), 0))
-	m.sweep(m.argument("n"), simpleWays, func(t turn) { dst.write(t, value) })
+	value := m.broadcast(at(m.argument("x"), 0))
+	m.produce(m, simpleWays, func(turn) vec { return value })
 }
 
 // convertFloats converts the other precision to this one.
 func convertFloats(m *machine) {
 	wide := m.wide(f64)
 	from, to := wide.of(bySize(m, f64, f32)), wide.of(m.element)
-	dst, x := to.stream("dst"), from.stream("x")
-	wide.sweep(m.argument("n"), simpleWays, func(t turn) { dst.write(t, to.convert(from, x.read(t))) })
+	x := from.stream("x")
+	wide.produce(to, simpleWays, func(t turn) vec { return to.convert(from, x.read(t)) })
 }

@@ -140,12 +140,12 @@ type stream struct {
 
 func (m *machine) stream(name string) stream { return stream{m: m, pointer: m.argument(name)} }
 
-// streamOrScalar is a stream that repeats its first element if that bit of the argument "scalars" is set.
+// streamOrScalar is a stream that repeats its first element if that bit of the argument "flags" is set.
 // It then stands still on a vector of copies, so one kernel serves every mix of vectors and scalars.
 func (m *machine) streamOrScalar(name string, bit int) stream {
 	s := m.stream(name)
 	s.step = m.integer(imm(m.width))
-	m.emit("TESTQ", imm(bit), m.argument("scalars"))
+	m.emit("TESTQ", imm(bit), m.argument("flags"))
 	m.unless("JE", func() {
 		copies := m.ctx.GP64()
 		m.emit("LEAQ", m.ctx.AllocLocal(2*m.width).Offset(m.width), copies)
@@ -173,6 +173,14 @@ func (s stream) read(t turn) (v vec) {
 func (s stream) write(t turn, v vec) {
 	for i := range t.ways {
 		s.m.store(at(s.pointer, i*s.m.width), v.way(i), t.part)
+	}
+	s.m.emit("ADDQ", imm(t.ways*s.m.width), s.pointer)
+}
+
+// writeUncached is write for whole, aligned vectors.
+func (s stream) writeUncached(t turn, v vec) {
+	for i := range t.ways {
+		s.m.emit("VMOVNTPS", v.way(i), at(s.pointer, i*s.m.width))
 	}
 	s.m.emit("ADDQ", imm(t.ways*s.m.width), s.pointer)
 }

@@ -13,10 +13,10 @@ func sortKernels(m *machine) {
 	if m.class != signed || m.size < 4 {
 		return
 	}
-	m.kernel("floatsTo", "fromFloats", "(dst, x *byte, n int)", func() {
+	m.kernel("floatsTo", "fromFloats", "(dst, x *byte, n, flags int)", func() {
 		m.mapping(simpleWays, func(x vec) vec { return m.sub(flipNegatives(m, x), nanCount(m)) })
 	})
-	m.kernel("floatsFrom", "toFloats", "(dst, x *byte, n int)", func() {
+	m.kernel("floatsFrom", "toFloats", "(dst, x *byte, n, flags int)", func() {
 		m.mapping(simpleWays, func(x vec) vec { return flipNegatives(m, m.add(x, nanCount(m))) })
 	})
 	m.kernel("partition", "partition", "(keys *byte, n int, pivot *byte) (below int)", func() { partition(m) })
