@@ -1,138 +1,150 @@
-// Package engine runs checked, plain Go on yaegi.
+// Package engine runs checked, plain Go on yaegi. Package lower reduces each function to what
+// yaegi gets right, and packages vm and rtype supply the run-time system that the result calls.
 package engine
 
 import (
-	"errors"
-	"go/ast"
-	"go/importer"
 	"go/token"
 	"go/types"
 	"reflect"
+	"sync"
 
 	"github.com/ravel-go/ravel/internal/site"
+	"github.com/ravel-go/ravel/repl/internal/engine/library"
+	"github.com/ravel-go/ravel/repl/internal/engine/lower"
+	"github.com/ravel-go/ravel/repl/internal/engine/vm"
 )
 
-// Unit is one checked package: a cell, a whole program or a local package. It may
-// use the objects of any unit that was loaded before it.
-type Unit struct {
-	Pkg   *types.Package
-	Files []*ast.File
-	Info  *types.Info // from NewInfo
-	// Inherit maps a new global to an old one of the same layout, whose storage it takes over.
-	Inherit map[*types.Var]*types.Var
-}
-
-// NewInfo returns an Info that records all that Load needs.
-func NewInfo() *types.Info {
-	return &types.Info{
-		Types:        map[ast.Expr]types.TypeAndValue{},
-		Defs:         map[*ast.Ident]types.Object{},
-		Uses:         map[*ast.Ident]types.Object{},
-		Implicits:    map[ast.Node]types.Object{},
-		Instances:    map[*ast.Ident]types.Instance{},
-		Scopes:       map[ast.Node]*types.Scope{},
-		Selections:   map[*ast.SelectorExpr]*types.Selection{},
-		FileVersions: map[*ast.File]string{},
-	}
-}
-
-// Refusal is Load's error for a construct that the engine cannot run.
-type Refusal struct {
-	Pos     token.Pos
-	Message string
-}
-
-func (r *Refusal) Error() string { return r.Message }
-
-// Cause is why code stopped early.
-type Cause int
+type (
+	// Unit is one checked package: a cell, a whole program or a local package.
+	Unit = lower.Unit
+	// Refusal is Load's error for a construct that the engine cannot run.
+	Refusal = lower.Refusal
+	// Failure says why and where code stopped early.
+	Failure = vm.Failure
+	// Cause is why code stopped early.
+	Cause = vm.Cause
+	// Frame is one of the user's calls.
+	Frame = vm.Call
+	// Package is compiled code that units can import.
+	Package = library.Package
+)
 
 // The causes of a Failure.
 const (
-	Panicked    Cause = iota // a panic that nothing recovered
-	Exited                   // os.Exit or log.Fatal
-	Interrupted              // Interrupt
-	TooDeep                  // runaway recursion
-	Fatal                    // what Go treats as a fatal error, such as unlocking an unlocked mutex
+	Panicked    = vm.Panicked
+	Exited      = vm.Exited
+	Interrupted = vm.Interrupted
+	TooDeep     = vm.TooDeep
+	Fatal       = vm.Fatal
 )
 
-// Frame is one of the user's calls.
-type Frame struct {
-	Pos      token.Pos
-	Function string // such as f, f.func1, T.Method or (*T).Method
-}
+// NewInfo returns an Info that records all that Load needs.
+func NewInfo() *types.Info { return lower.NewInfo() }
 
-// Failure says why and where code stopped early.
-type Failure struct {
-	Cause     Cause
-	Message   string  // such as "panic: boom" or "exit status 3"
-	Value     any     // what was passed to panic
-	Code      int     // the exit status
-	Frames    []Frame // the innermost first
-	Omitted   int     // how many frames past the innermost 50 are left out
-	Goroutine bool    // whether it happened on another goroutine than Run's
-}
+// Register makes a compiled package available to every engine, also without an import line.
+func Register(p Package) { library.Register(p) }
 
-func (f *Failure) Error() string { return f.Message }
+// Packages maps the name of each package that needs no import line to its path. Callers must not change it.
+func Packages() map[string]string { return library.Names() }
 
-// Package is compiled code that units can import.
-type Package struct {
-	Path string
-	// Either Export holds gcexportdata, or Source holds a Go file whose functions have no bodies.
-	Export []byte
-	Source string
-	// Symbols holds each function, the address of each variable, and a nil pointer to each type.
-	Symbols map[string]any
-}
+// Paths lists every compiled package, sorted.
+func Paths() []string { return library.Paths() }
 
-// Engine holds the code and the variables of one session.
+// Engine holds the code and the variables of one session. Any goroutine may call its methods.
 type Engine struct {
 	// OnFailure hears of a goroutine or timer that fails after the Run that started it. It is called on that goroutine.
 	OnFailure func(*Failure)
 	// Locate turns a call into what package site reports. By default it asks the file set.
 	Locate func(Frame) site.Frame
 
-	importer types.Importer
+	machine vm.Machine
+
+	mu      sync.Mutex
+	library *library.Importer
+	program *lower.Program
+	local   map[string]*types.Package // loaded units by path
+	inits   map[*types.Package]func()
 }
 
 // New returns an engine for units whose positions are in fset.
 func New(fset *token.FileSet) *Engine {
-	return &Engine{importer: importer.ForCompiler(fset, "gc", nil)}
+	e := &Engine{library: library.NewImporter(fset), local: map[string]*types.Package{}, inits: map[*types.Package]func(){}}
+	e.OnFailure = func(*Failure) {}
+	e.Locate = func(f Frame) site.Frame {
+		at := fset.Position(f.Pos)
+		return site.Frame{File: at.Filename, Line: at.Line, Column: at.Column, Function: f.Function}
+	}
+	e.machine.Compile = compile
+	e.machine.OnFailure = func(f *Failure) { e.OnFailure(f) }
+	e.machine.Locate = func(f Frame) site.Frame { return e.Locate(f) }
+	e.program = lower.NewProgram(fset, e.library, &e.machine)
+	site.Use(vm.Locator)
+	return e
 }
 
-// Register makes a compiled package available to every engine, also without an import line.
-func Register(Package) {}
-
 // Add makes a compiled package importable in this engine alone.
-func (e *Engine) Add(Package) {}
+func (e *Engine) Add(p Package) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.library.Add(p)
+}
 
 // Import returns a compiled package, or a loaded unit whose path is not main. It makes Engine a types.Importer.
-func (e *Engine) Import(path string) (*types.Package, error) { return e.importer.Import(path) }
-
-// Packages maps the name of each package that needs no import line to its path. Callers must not change it.
-func Packages() map[string]string { return map[string]string{"fmt": "fmt"} }
-
-// Paths lists every compiled package, sorted.
-func Paths() []string { return []string{"fmt"} }
+func (e *Engine) Import(path string) (*types.Package, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if pkg := e.local[path]; pkg != nil {
+		return pkg, nil
+	}
+	return e.library.Import(path)
+}
 
 // Load prepares a unit and runs none of it. A construct that cannot run gives a *Refusal.
-func (e *Engine) Load(Unit) error { return errors.New("engine: Load has not landed") }
+func (e *Engine) Load(u Unit) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	err := e.program.Load(u)
+	if err == nil && u.Pkg.Path() != "main" {
+		e.local[u.Pkg.Path()] = u.Pkg
+	}
+	return err
+}
 
 // Init returns the function that runs a loaded unit's variable initializers and init functions, once.
-func (e *Engine) Init(*types.Package) func() { return nil }
+func (e *Engine) Init(pkg *types.Package) func() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.inits[pkg] == nil {
+		once, initialize := new(sync.Once), e.program.Init(pkg)
+		e.inits[pkg] = func() { once.Do(initialize) }
+	}
+	return e.inits[pkg]
+}
 
 // Func returns a loaded function that is not generic. Call it inside Run.
-func (e *Engine) Func(*types.Func) reflect.Value { return reflect.Value{} }
+func (e *Engine) Func(f *types.Func) reflect.Value {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.program.Func(f)
+}
 
 // Var returns a loaded global, addressable and of its real type.
-func (e *Engine) Var(*types.Var) reflect.Value { return reflect.Value{} }
+func (e *Engine) Var(v *types.Var) reflect.Value {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.program.Var(v)
+}
 
 // Release zeroes a global that no code uses any more, unless another has inherited its storage.
-func (e *Engine) Release(*types.Var) {}
+func (e *Engine) Release(v *types.Var) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.program.Release(v)
+}
 
 // Run calls fn on a goroutine of its own and waits until it returns, or until it or a goroutine that it started fails.
 // Whatever may call the user's code, printing a value included, belongs inside Run. Runs may nest.
-func (e *Engine) Run(fn func()) *Failure { fn(); return nil }
+func (e *Engine) Run(fn func()) *Failure { return e.machine.Run(fn) }
 
-// Interrupt stops the Run in progress and the goroutines that it started. Any goroutine may call it.
-func (e *Engine) Interrupt() {}
+// Interrupt stops every Run in progress, and the goroutines that they started.
+func (e *Engine) Interrupt() { e.machine.Interrupt() }

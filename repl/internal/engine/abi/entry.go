@@ -1,0 +1,57 @@
+package abi
+
+import (
+	"sync/atomic"
+	"unsafe"
+)
+
+// MaxEntries is how many entries the assembly holds.
+const MaxEntries = 1 << 15
+
+// Entry is the address of code that needs no captured variables, as a method table wants it.
+// Code cannot be made at run time, so entries come from a pool: each jumps to the func value in its row of targets.
+type Entry unsafe.Pointer
+
+var (
+	targets [MaxEntries]Func
+	used    atomic.Int64
+
+	firstEntry, forwarder = addresses()
+)
+
+// addresses returns where the pool of entries and the code of a Forward start.
+func addresses() (pool, forward unsafe.Pointer)
+
+// Goroutine identifies the calling goroutine while it lives.
+func Goroutine() uintptr
+
+// NewEntry returns code that calls fn, or nil if the pool is used up.
+func NewEntry(fn Func) Entry {
+	i := used.Add(1) - 1
+	if i >= MaxEntries {
+		return nil
+	}
+	targets[i] = fn
+	return Entry(unsafe.Add(firstEntry, i*entrySize))
+}
+
+// Forward is a func value that calls another. As the first field of a struct, it
+// makes the struct a func value which can be told from all others.
+type Forward struct {
+	code unsafe.Pointer
+	to   Func
+}
+
+// ForwardTo returns a Forward that calls fn.
+func ForwardTo(fn Func) Forward { return Forward{forwarder, fn} }
+
+// Forwarded returns the Forward that fn is, or that its entry leads to, or nil.
+func Forwarded(fn Func) *Forward {
+	if i := (*(*uintptr)(fn) - uintptr(firstEntry)) / entrySize; i < MaxEntries {
+		fn = targets[i]
+	}
+	if *(*unsafe.Pointer)(fn) != forwarder {
+		return nil
+	}
+	return (*Forward)(fn)
+}

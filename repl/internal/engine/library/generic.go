@@ -1,0 +1,28 @@
+package library
+
+import (
+	"embed"
+	"strings"
+	"sync/atomic"
+	"weak"
+)
+
+//go:embed generic/*.go
+var generic embed.FS
+
+// Generic returns Go source that stands in for the generic functions of a package, if there is any.
+// Compiled code holds only the instances that it uses itself, so others are interpreted.
+func Generic(path string) (source []byte, ok bool) {
+	source, err := generic.ReadFile("generic/" + strings.ReplaceAll(path, "/", "_") + ".go")
+	return source, err == nil
+}
+
+// Instances holds, by full name, the generic functions of which one instance serves all, as they only move pointers.
+var Instances = map[string]any{
+	"(*sync/atomic.Pointer[T]).Load":           (*atomic.Pointer[byte]).Load,
+	"(*sync/atomic.Pointer[T]).Store":          (*atomic.Pointer[byte]).Store,
+	"(*sync/atomic.Pointer[T]).Swap":           (*atomic.Pointer[byte]).Swap,
+	"(*sync/atomic.Pointer[T]).CompareAndSwap": (*atomic.Pointer[byte]).CompareAndSwap,
+	"weak.Make":               weak.Make[byte],
+	"(weak.Pointer[T]).Value": weak.Pointer[byte].Value,
+}

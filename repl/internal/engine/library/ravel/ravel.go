@@ -1,0 +1,11 @@
+// Package ravel holds the generated description of ravel's public packages and gonum's mat.
+package ravel
+
+import _ "embed" // for Export
+
+//go:generate go run ../generate
+
+// Export is a zip archive of each package's export data.
+//
+//go:embed export.zip
+var Export string

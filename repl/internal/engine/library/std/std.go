@@ -1,0 +1,11 @@
+// Package std holds the generated description of the standard library.
+package std
+
+import _ "embed" // for Export
+
+//go:generate go run ../generate
+
+// Export is a zip archive of each package's export data.
+//
+//go:embed export.zip
+var Export string

@@ -1,0 +1,67 @@
+package lower
+
+import (
+	"go/constant"
+	"go/token"
+	"reflect"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/ravel-go/ravel/repl/internal/engine/vm"
+)
+
+func (b *body) binary(v *ssa.BinOp) {
+	x, y, z := b.slot(v.X), b.slot(v.Y), b.slot(v)
+	if !isScalar(b.slotType(x).Kind()) {
+		b.compare(v, x, y, z)
+		return
+	}
+	b.checkOperand(v, y)
+	b.statement("%s = %s "+strings.ReplaceAll(v.Op.String(), "%", "%%")+" %s", z, x, y)
+}
+
+// checkOperand fails on a zero divisor or a negative shift as Go does, and at the user's position.
+func (b *body) checkOperand(v *ssa.BinOp, y int) {
+	if c, ok := v.Y.(*ssa.Const); ok && c.Value != nil && c.Value.Kind() == constant.Int && constant.Sign(c.Value) > 0 {
+		return
+	}
+	kind := b.slotType(y).Kind()
+	switch read := numbers[kind].toInt; {
+	case (v.Op == token.QUO || v.Op == token.REM) && kind <= reflect.Uintptr:
+		b.step(func(f *vm.Frame) {
+			if n := read(f.Slots[y]); n == 0 {
+				_ = 1 / n
+			}
+		})
+	case (v.Op == token.SHL || v.Op == token.SHR) && kind <= reflect.Int64:
+		b.step(func(f *vm.Frame) { _ = 1 << read(f.Slots[y]) })
+	}
+}
+
+// compare lowers == and != of what is not a scalar.
+func (b *body) compare(v *ssa.BinOp, x, y, z int) {
+	t, want := b.slotType(x), v.Op == token.EQL
+	if kind := t.Kind(); kind == reflect.Struct || kind == reflect.Array || kind == reflect.Interface && !isNil(v.X) && !isNil(v.Y) {
+		b.step(func(f *vm.Frame) { *at[bool](f, z) = t.Equal(f.Slots[x], f.Slots[y]) == want })
+		return
+	}
+	// The first word tells pointers apart, and anything from nil.
+	b.step(func(f *vm.Frame) { *at[bool](f, z) = (pointer(f, x) == pointer(f, y)) == want })
+}
+
+func isNil(v ssa.Value) bool {
+	c, ok := v.(*ssa.Const)
+	return ok && c.Value == nil
+}
+
+func (b *body) unary(v *ssa.UnOp) {
+	switch v.Op {
+	case token.MUL:
+		b.load(v)
+	case token.ARROW:
+		b.receive(v)
+	default:
+		b.statement("%s = "+v.Op.String()+"%s", b.slot(v), b.slot(v.X))
+	}
+}

@@ -1,0 +1,78 @@
+package lower
+
+import (
+	"go/ast"
+	"go/types"
+	"reflect"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// declarations returns the functions and methods that a unit declares, but for the generic ones.
+func declarations(pkg *ssa.Package, u Unit) []*ssa.Function {
+	var list []*ssa.Function
+	for _, file := range u.Files {
+		for _, decl := range file.Decls {
+			if decl, ok := decl.(*ast.FuncDecl); ok && decl.Name.Name != "_" {
+				if fn := pkg.Prog.FuncValue(u.Info.Defs[decl.Name].(*types.Func)); fn.TypeParams().Len() == 0 {
+					list = append(list, fn)
+				}
+			}
+		}
+	}
+	return list
+}
+
+func (p *Program) declareFunc(source *ssa.Function, u Unit) {
+	obj := source.Object().(*types.Func)
+	fn := p.declared[obj]
+	if old := u.Replace[obj]; old != nil {
+		fn = p.declared[old]
+	}
+	if fn == nil {
+		fn = &function{}
+		p.noteNewMethod(obj, u.Pkg)
+	}
+	fn.source, p.declared[obj] = source, fn
+	p.queue = append(p.queue, fn)
+}
+
+// noteNewMethod handles a method that is added to an earlier unit's type. The runtime caches which interfaces
+// a type does not implement, so the type is made anew, and the code that holds the old one is lowered again.
+func (p *Program) noteNewMethod(obj *types.Func, unit *types.Package) {
+	receiver := obj.Signature().Recv()
+	if receiver == nil {
+		return
+	}
+	t := types.Unalias(receiver.Type())
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = types.Unalias(pointer.Elem())
+	}
+	if named := t.(*types.Named); named.Obj().Pkg() != unit {
+		p.lowerAgain(p.types.Renew(named))
+	}
+}
+
+func (p *Program) lowerAgain(stale map[reflect.Type]bool) {
+	check := func(fn *function) {
+		if slices.ContainsFunc(fn.types, func(t reflect.Type) bool { return stale[t] }) {
+			p.queue = append(p.queue, fn)
+		}
+	}
+	for _, fn := range p.declared {
+		check(fn)
+	}
+	for _, fn := range p.functions {
+		check(fn)
+	}
+}
+
+// function returns the interpreted form of a function that has a body.
+func (p *Program) function(source *ssa.Function) *function {
+	if p.functions[source] == nil {
+		p.functions[source] = &function{source: source}
+		p.queue = append(p.queue, p.functions[source])
+	}
+	return p.functions[source]
+}

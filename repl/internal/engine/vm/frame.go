@@ -1,0 +1,155 @@
+package vm
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/ravel-go/ravel/repl/internal/engine/abi"
+)
+
+// MaxDepth bounds the calls in progress on one goroutine, well before its stack overflows.
+const MaxDepth = 200_000
+
+// Frame is one call in progress. Frames are reused, so a call allocates none of its variables.
+type Frame struct {
+	Slots []unsafe.Pointer // the address of each variable
+
+	code     *Code
+	own      []unsafe.Pointer // Slots, which a deferred call swaps for its own
+	pointers []variable       // the variables to clear after a call
+	body     func()
+	exit     *int
+
+	thread     *thread
+	caller     *Frame
+	depth      int
+	pc         int  // the step in progress
+	calledBack bool // whether compiled code made the call
+	defers     []Deferred
+	panic      *thrown // the panic that deferred calls are running for
+}
+
+type variable struct {
+	typ     *abi.Type
+	address unsafe.Pointer
+}
+
+func (c *Code) newFrame(t *thread) *Frame {
+	f := &Frame{code: c, own: make([]unsafe.Pointer, len(c.Slots)), exit: new(int)}
+	f.Slots = f.own
+	var interpreted []unsafe.Pointer
+	if c.Source != "" {
+		c.compile.Do(func() { c.binder, c.Err = c.Machine.Compile(c) })
+	}
+	if c.Err != nil {
+		t.abort(&Failure{Cause: Fatal, Message: c.Err.Error()})
+	}
+	if c.binder != nil {
+		interpreted, f.exit, f.body = c.binder(f)
+	}
+	for i, s := range c.Slots {
+		switch {
+		case s.Interpreted:
+			f.own[i], interpreted = interpreted[0], interpreted[1:]
+			if s.Constant != nil {
+				s.Type.Move(f.own[i], s.Constant)
+			}
+		case s.Constant != nil:
+			f.own[i] = s.Constant
+		default:
+			f.own[i] = Allocate(s.Type)
+		}
+		if s.Constant == nil && s.Type.HasPointers() {
+			f.pointers = append(f.pointers, variable{s.Type, f.own[i]})
+		}
+	}
+	return f
+}
+
+// enter starts a call of fn whose stack use counts as weight plain calls.
+func (t *thread) enter(fn *Function, captured []unsafe.Pointer, weight int) *Frame {
+	t.poll()
+	depth := t.top.depth + weight
+	if depth > MaxDepth {
+		t.abort(&Failure{Cause: TooDeep, Message: fmt.Sprintf("stack overflow: more than %d calls deep", MaxDepth)})
+	}
+	c := fn.code.Load()
+	f, _ := c.idle.Get().(*Frame)
+	if f == nil {
+		f = c.newFrame(t)
+	}
+	for i, word := range captured {
+		c.Slots[c.Params+i].Type.Unbox(f.own[c.Params+i], word)
+	}
+	f.thread, f.caller, f.depth, f.pc, f.calledBack = t, t.top, depth, -1, false
+	t.top = f
+	return f
+}
+
+// release ends a call. The frame must not keep the user's values alive while it is idle.
+func (f *Frame) release() {
+	f.thread.top = f.caller
+	for _, v := range f.pointers {
+		v.typ.Clear(v.address)
+	}
+	f.thread, f.caller = nil, nil
+	f.code.idle.Put(f)
+}
+
+// Call calls an interpreted function.
+func (f *Frame) Call(fn *Function, captured []unsafe.Pointer, in, out []abi.Operand) {
+	callee := f.thread.enter(fn, captured, 1)
+	for i, o := range in {
+		o.Type.Move(callee.own[i], unsafe.Add(f.Slots[o.Slot], o.Offset))
+	}
+	exit, p := callee.execute()
+	if p != nil {
+		panic(p)
+	}
+	for i, o := range out {
+		o.Type.Move(f.Slots[o.Slot], callee.own[exit.Results[i]])
+	}
+	callee.release()
+}
+
+// CallCompiled calls a compiled function.
+func (f *Frame) CallCompiled(fn abi.Func, caller abi.Caller) {
+	caller(fn, f.Slots)
+	f.thread.escaped = nil
+	f.thread.poll() // a goroutine that was stopped while it was blocked goes no further
+}
+
+// execute runs a call to its exit, or to a panic that it does not recover.
+func (f *Frame) execute() (*Exit, *thrown) {
+	p := f.try((*Frame).interpret)
+	if p == nil {
+		return &f.code.Exits[*f.exit], nil
+	}
+	if p = f.unwind(p); p != nil {
+		f.thread.top = f.caller
+		return nil, p
+	}
+	exit := &f.code.Exits[f.code.Recover]
+	f.run(exit.Run)
+	return exit, nil
+}
+
+func (f *Frame) interpret() {
+	if f.body != nil {
+		f.body()
+	}
+	f.run(f.code.Exits[*f.exit].Run)
+}
+
+// Run is how Source starts its steps. Every loop has one, so this is where loops are interrupted.
+func (f *Frame) Run(r Run) {
+	f.run(r)
+	f.thread.poll()
+}
+
+func (f *Frame) run(r Run) {
+	for i, step := range f.code.Steps[r.From:r.To] {
+		f.pc = r.From + i
+		step(f)
+	}
+}

@@ -1,0 +1,67 @@
+package vm
+
+import (
+	"sync"
+
+	"github.com/ravel-go/ravel/internal/site"
+)
+
+// maxChain is how many calls a site holds.
+const maxChain = 32
+
+// link is a site: one call, and the site of the calls inside it.
+type link struct {
+	machine *Machine
+	call    Call
+	inner   site.ID
+}
+
+// locator finds sites from the frames of the calling goroutine, which cost nothing to keep.
+type locator struct {
+	mu    sync.Mutex
+	ids   map[link]site.ID
+	links []link
+}
+
+// Locator serves every Machine.
+var Locator site.Locator = &locator{ids: map[link]site.ID{}}
+
+func (l *locator) Here(chain bool) (id site.ID) {
+	t := current()
+	if t == nil {
+		return 0
+	}
+	left := 1
+	if chain {
+		left = maxChain
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for f := t.top; f != nil && left > 0; f = f.caller {
+		if call, ok := f.call(); ok {
+			id = l.intern(link{f.code.Machine, call, id})
+			left--
+		}
+	}
+	return id
+}
+
+func (l *locator) intern(k link) site.ID {
+	id, ok := l.ids[k]
+	if !ok {
+		l.links = append(l.links, k)
+		id = site.ID(len(l.links))
+		l.ids[k] = id
+	}
+	return id
+}
+
+func (l *locator) Frames(id site.ID) []site.Frame {
+	if id == 0 {
+		return nil
+	}
+	l.mu.Lock()
+	k := l.links[id-1]
+	l.mu.Unlock()
+	return append(l.Frames(k.inner), k.machine.Locate(k.call))
+}

@@ -1,0 +1,112 @@
+package vm
+
+import (
+	"runtime"
+	"sync"
+	"unsafe"
+
+	"github.com/ravel-go/ravel/internal/memory"
+	"github.com/ravel-go/ravel/repl/internal/engine/abi"
+)
+
+// thread is a goroutine that runs interpreted code.
+type thread struct {
+	job     *job
+	spawned bool    // false on the goroutine of a Run
+	top     *Frame  // the innermost call
+	escaped *thrown // the panic that is passing through compiled code
+	aborted bool
+	leaving bool // whether runtime.Goexit is unwinding it
+	leftAt  Trace
+}
+
+var threads sync.Map // by abi.Goroutine
+
+func current() *thread {
+	t, _ := threads.Load(abi.Goroutine())
+	thread, _ := t.(*thread)
+	return thread
+}
+
+// main makes the calling goroutine t while do runs in the frame root.
+func (t *thread) main(root *Frame, do func(*Frame)) {
+	g := abi.Goroutine()
+	threads.Store(g, t)
+	defer threads.Delete(g)
+	root.thread, t.top = t, root
+	if p := root.try(do); p != nil {
+		t.fail(p.failure())
+	}
+}
+
+// Go is the go statement.
+func (f *Frame) Go(d Deferred) {
+	t := &thread{job: f.thread.job, spawned: true}
+	go t.main(&Frame{Slots: d.Slots, own: d.Slots, code: f.code, pc: f.pc}, d.Call)
+}
+
+// poll ends the goroutine if its job has been stopped. It leaves by runtime.Goexit, which no recover can undo.
+func (t *thread) poll() {
+	if t.job.stopped.Load() {
+		t.stop()
+	}
+}
+
+func (t *thread) stop() {
+	if !t.leaving || !t.runsDefers() {
+		runtime.Goexit()
+	}
+}
+
+// runsDefers reports whether deferred calls run as the goroutine ends. As in Go, they do not after
+// an exit or a fatal error. After an interrupt they have a moment to unlock and close things.
+func (t *thread) runsDefers() bool {
+	return !t.aborted && (!t.job.stopped.Load() || t.job.inGrace())
+}
+
+func (t *thread) fail(failure *Failure) {
+	failure.Goroutine = t.spawned
+	t.job.fail(failure)
+}
+
+func (t *thread) abort(failure *Failure) {
+	failure.Trace, t.aborted = t.top.trace(), true
+	t.fail(failure)
+	runtime.Goexit()
+}
+
+// Abort ends the calling goroutine, and the Run that started it, where Go would end the process.
+func Abort(failure *Failure) {
+	if t := current(); t != nil {
+		t.abort(failure)
+	}
+	runtime.Goexit()
+}
+
+// Stopping returns a channel that is closed when the calling goroutine should stop waiting and call runtime.Goexit.
+func Stopping() <-chan struct{} {
+	if t := current(); t != nil {
+		return t.job.stopping
+	}
+	return nil
+}
+
+// Stopping is the function Stopping for callers that have a frame.
+func (f *Frame) Stopping() <-chan struct{} { return f.thread.job.stopping }
+
+// CheckSize aborts where count values of size bytes are more than the machine has, as Go would crash.
+// What is more than any machine has is left to Go's own panic.
+func CheckSize(count int, size uintptr) {
+	const small, addressSpace = 1 << 26, 1 << 48
+	if bytes := float64(count) * float64(size); bytes > small && bytes <= addressSpace {
+		if err := memory.Check(int(bytes)); err != nil {
+			Abort(&Failure{Cause: Fatal, Message: "out of memory: " + err.Error()})
+		}
+	}
+}
+
+// Allocate is the builtin new.
+func Allocate(t *abi.Type) unsafe.Pointer {
+	CheckSize(1, t.Size)
+	return t.New()
+}
