@@ -4,6 +4,10 @@ package ravel
 
 import (
 	arrays "github.com/ravel-go/ravel/arrays"
+	arrays_arrayio "github.com/ravel-go/ravel/arrays/arrayio"
+	arrays_linalg "github.com/ravel-go/ravel/arrays/linalg"
+	arrays_plot "github.com/ravel-go/ravel/arrays/plot"
+	arrays_sparse "github.com/ravel-go/ravel/arrays/sparse"
 	display "github.com/ravel-go/ravel/display"
 	explain "github.com/ravel-go/ravel/explain"
 	timing "github.com/ravel-go/ravel/timing"
@@ -73,6 +77,49 @@ var Packages = []struct {
 		{"Vstack", arrays.Vstack},
 		{"Where", arrays.Where},
 		{"Zeros", arrays.Zeros},
+	}},
+	{"github.com/ravel-go/ravel/arrays/arrayio", []symbol{
+		{"Load", arrays_arrayio.Load},
+		{"LoadNpz", arrays_arrayio.LoadNpz},
+		{"LoadTable", arrays_arrayio.LoadTable},
+		{"Options", (*arrays_arrayio.Options)(nil)},
+		{"Save", arrays_arrayio.Save},
+		{"SaveNpz", arrays_arrayio.SaveNpz},
+		{"SaveNpzCompressed", arrays_arrayio.SaveNpzCompressed},
+		{"SaveTable", arrays_arrayio.SaveTable},
+		{"Table", (*arrays_arrayio.Table)(nil)},
+	}},
+	{"github.com/ravel-go/ravel/arrays/linalg", []symbol{
+		{"Cholesky", arrays_linalg.Cholesky},
+		{"Cond", arrays_linalg.Cond},
+		{"Det", arrays_linalg.Det},
+		{"Eigh", arrays_linalg.Eigh},
+		{"Eigvalsh", arrays_linalg.Eigvalsh},
+		{"FromDense", arrays_linalg.FromDense},
+		{"Inv", arrays_linalg.Inv},
+		{"Lstsq", arrays_linalg.Lstsq},
+		{"MatrixPower", arrays_linalg.MatrixPower},
+		{"MatrixRank", arrays_linalg.MatrixRank},
+		{"Norm", arrays_linalg.Norm},
+		{"Pinv", arrays_linalg.Pinv},
+		{"QR", arrays_linalg.QR},
+		{"SVD", arrays_linalg.SVD},
+		{"Slogdet", arrays_linalg.Slogdet},
+		{"Solve", arrays_linalg.Solve},
+		{"Svdvals", arrays_linalg.Svdvals},
+		{"ToDense", arrays_linalg.ToDense},
+	}},
+	{"github.com/ravel-go/ravel/arrays/plot", []symbol{
+		{"Heatmap", arrays_plot.Heatmap},
+		{"Hist", arrays_plot.Hist},
+		{"Line", arrays_plot.Line},
+		{"Plot", (*arrays_plot.Plot)(nil)},
+		{"Scatter", arrays_plot.Scatter},
+	}},
+	{"github.com/ravel-go/ravel/arrays/sparse", []symbol{
+		{"CSR", (*arrays_sparse.CSR)(nil)},
+		{"FromDense", arrays_sparse.FromDense},
+		{"FromTriplets", arrays_sparse.FromTriplets},
 	}},
 	{"github.com/ravel-go/ravel/display", []symbol{
 		{"Bar", (*display.Bar)(nil)},
