@@ -151,7 +151,7 @@ func (a *analysis) name(v value) string {
 			return "a view of " + a.names[from]
 		}
 	}
-	return "an array " + a.Type(v).String()
+	return "the " + a.Type(v).String() + " array"
 }
 
 // length words the length of one of v's axes.

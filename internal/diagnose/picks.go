@@ -39,6 +39,7 @@ type pickKey struct {
 	site  record.Site
 	array uint64
 	write bool
+	thin  uint64 // a bit for each axis on which the window is one thick
 }
 
 type stepped struct {
@@ -68,7 +69,13 @@ func (p *picker) add(w window, op int, piece value, s record.Site) {
 		return // the library's own walk, which has a finding of its own
 	}
 	w.array = p.origin[w.array]
-	p.picks.add(pickKey{s, p.number[w.array], piece == written}, pick{w, int32(op), piece, s})
+	key := pickKey{site: s, array: p.number[w.array], write: piece == written}
+	for axis, extent := range w.extent {
+		if extent == 1 {
+			key.thin |= 1 << axis
+		}
+	}
+	p.picks.add(key, pick{w, int32(op), piece, s})
 }
 
 func (p *picker) pickOf(i int) {

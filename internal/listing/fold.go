@@ -17,6 +17,7 @@ type repeat struct {
 	turns     int
 	items     []item // of every turn
 	irregular bool   // the turns differ, and items is empty
+	cut       bool   // it is one stretch of a repeat that was cut into a nest
 }
 
 func (r *repeat) period() int { return len(r.items) / r.turns }

@@ -108,6 +108,8 @@ func (l *lister) line(same []placed, depth int) *Line {
 		return l.opLine(runs)
 	case r.irregular:
 		return l.irregularLine(same[0].item)
+	case !r.cut:
+		l.nest(same)
 	}
 	period, least, most := same[0].repeat.period(), same[0].repeat.turns, 0
 	var body []*Line

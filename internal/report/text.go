@@ -96,8 +96,8 @@ func (r *Report) remarks() (remarks []string) {
 func (r *Report) jitText(s Style) (text string) {
 	if after := r.optimizedListing(s.Full); after != nil {
 		text = s.paint(bold, "Jit's passes leave "+diagnose.Plural(r.OptimizedOps(), "op"))
-		// A second screenful that differs by a few ops only hides the findings.
-		if s.Full || len(after.Rows(true)) <= listing.Screenful/3 || 2*r.OptimizedOps() <= r.Count {
+		// A second graph that is long, or much the same, only hides the findings.
+		if rows := len(after.Rows(true)); s.Full || r.Count <= listing.Screenful/2 || rows <= listing.Screenful/2 && 4*r.OptimizedOps() <= 3*r.Count {
 			text += ":\n" + after.Text(s.Full)
 		} else {
 			text += ", which --full shows\n"
@@ -105,12 +105,7 @@ func (r *Report) jitText(s Style) (text string) {
 	}
 	fusions, more := some(s, r.optimized().fusions, 4)
 	for _, f := range fusions {
-		prims, rest := some(s, f.Prims, 8)
-		text += "Jit fuses " + strings.Join(prims, ", ")
-		if rest > 0 {
-			text += fmt.Sprintf(" and %d more", rest)
-		}
-		if text += " at " + listing.Position(f.At); f.Times > 1 {
+		if text += "Jit fuses " + tally(f.Prims) + " at " + listing.Position(f.At); f.Times > 1 {
 			text += fmt.Sprintf(", %d times", f.Times)
 		}
 		text += "\n"
@@ -119,6 +114,19 @@ func (r *Report) jitText(s Style) (text string) {
 		text += fmt.Sprintf("… and %s\n", diagnose.Plural(more, "more group"))
 	}
 	return text
+}
+
+// tally lists a few primitives in order, and many by kind.
+func tally(prims []string) string {
+	if len(prims) <= 8 {
+		return strings.Join(prims, ", ")
+	}
+	counts := map[string]int{}
+	kinds := slices.DeleteFunc(slices.Clone(prims), func(prim string) bool {
+		counts[prim]++
+		return counts[prim] > 1
+	})
+	return strings.Join(each(kinds, func(prim string) string { return fmt.Sprintf("%s×%d", prim, counts[prim]) }), ", ")
 }
 
 func (r *Report) linesText(s Style) string {
@@ -157,7 +165,7 @@ func (r *Report) findingText(f *diagnose.Finding, s Style) string {
 	if len(indent)+uniseg.StringWidth(detail) < quoteWidth {
 		detail = " " + detail
 	} else {
-		detail = "\n  " + detail
+		detail = "\n" + strings.Repeat(" ", max(min(len(indent), quoteWidth-uniseg.StringWidth(detail)), 2)) + detail
 	}
 	fmt.Fprintf(&b, "%s\n%s%s%s\n", strings.TrimRight(where+text, " "), indent, s.paint(tone, "^"), detail)
 	callers, more := some(s, Callers(f), 5)
