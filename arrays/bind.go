@@ -53,10 +53,17 @@ func (x *Array) values(why need) *tensor.Tensor {
 // caller's stack: a kernel keeps none of them, and whoever else sees them gets copies.
 func bind(prim graph.Prim, p *graph.Params, in ...*Array) *Array {
 	p, in = unescaped(p), unsafe.Slice(unescaped(unsafe.SliceData(in)), len(in))
-	if isWatched(in...) {
+	if !isWatched(in...) {
+		return (*Array)(kernel.Run(prim, p, tensorsOf(in)))
+	}
+	observer := observe.Current()
+	if observer == nil || topTracer(in) != nil {
 		return bindAll(prim, p.Clone(), slices.Clone(in)...)[0]
 	}
-	return (*Array)(kernel.Run(prim, p, tensorsOf(in)))
+	start := observe.Clock()
+	out := (*Array)(kernel.Run(prim, p, tensorsOf(in)))
+	report(observer, prim, p, in, []*Array{out}, observe.Clock()-start)
+	return out
 }
 
 // isWatched reports whether a tracer or an observer must see the ops on these operands.
@@ -84,17 +91,22 @@ func bindAll(prim graph.Prim, p *graph.Params, in ...*Array) []*Array {
 	if observer == nil {
 		return arraysOf(kernel.RunAll(prim, p, tensorsOf(in)))
 	}
-	start := time.Now()
+	start := observe.Clock()
 	out := arraysOf(kernel.RunAll(prim, p, tensorsOf(in)))
-	took := time.Since(start)
-	seen := make([]observe.Array, 0, len(in)+len(out))
+	report(observer, prim, p, in, out, observe.Clock()-start)
+	return out
+}
+
+// report tells an observer of an op. As observers copy what they keep, a small op allocates nothing for it.
+func report(observer observe.Observer, prim graph.Prim, p *graph.Params, in, out []*Array, took time.Duration) {
+	var few [4]observe.Array
+	seen := unescaped(&few)[:0]
 	for _, list := range [2][]*Array{in, out} {
 		for _, x := range list {
 			seen = append(seen, x.tensor().Observed())
 		}
 	}
 	observer.Op(prim, p, seen[:len(in):len(in)], seen[len(in):], took)
-	return out
 }
 
 // topTracer returns the tracer of the highest level among the operands, or nil.

@@ -52,3 +52,8 @@ var Compiles atomic.Int64
 
 // Identify returns the ID under which observers know v, if v is a concrete array. The array package sets it.
 var Identify func(v any) (id uint64, ok bool)
+
+var epoch = time.Now()
+
+// Clock reads the monotonic clock alone, at half the cost of time.Now.
+func Clock() time.Duration { return time.Since(epoch) }

@@ -39,7 +39,9 @@ func roomy[T any](s []T, n int) []T {
 	if len(s)+n <= cap(s) {
 		return s
 	}
-	return slices.Grow(s, max(len(s), n))
+	grown := make([]T, len(s), len(s)+max(len(s), n))
+	copy(grown, s)
+	return grown
 }
 
 // Mix folds n into the hash h.

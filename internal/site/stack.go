@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 const module = "github.com/ravel-go/ravel/"
@@ -16,6 +17,12 @@ type stackLocator struct {
 	mu     sync.Mutex
 	ids    map[stack]ID
 	stacks []stack
+	recent [1024]atomic.Pointer[known] // by fingerprint
+}
+
+type known struct {
+	fingerprint uint64
+	id          ID
 }
 
 var compiled = stackLocator{ids: map[stack]ID{}}
@@ -24,8 +31,19 @@ func (l *stackLocator) Here(chain bool) ID {
 	if !chain {
 		return 0 // walking the stack costs more than a small op
 	}
+	mark := fingerprint()
+	recent := &l.recent[mark%uint64(len(l.recent))]
+	if k := recent.Load(); k != nil && k.fingerprint == mark && mark != 0 {
+		return k.id
+	}
 	var s stack
 	runtime.Callers(3, s[:])
+	id := l.intern(s)
+	recent.Store(&known{mark, id})
+	return id
+}
+
+func (l *stackLocator) intern(s stack) ID {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	id, ok := l.ids[s]
