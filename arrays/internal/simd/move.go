@@ -55,7 +55,7 @@ func Transpose[T Element](dst []T, dstStride int, src []T, srcStride, rows, cols
 	size := SizeOf[T]()
 	k, side := transposer(size, min(rows, cols))
 	// A band is low enough that the lines which one strip brings into the cache still serve the next.
-	const band = 64
+	const band = 256
 	for top := 0; top < rows; top += band {
 		height := min(band, rows-top)
 		if k == nil {

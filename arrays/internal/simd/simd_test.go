@@ -71,7 +71,7 @@ func TestTranspose(t *testing.T) {
 
 func testTranspose[T Number](t *testing.T) {
 	from, to, random := guard.New(t), guard.New(t), rand.New(rand.NewPCG(3, 4))
-	sides := []int{1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 33, 64, 67, 150}
+	sides := []int{1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 33, 64, 259, 300}
 	for _, rows := range sides {
 		for _, cols := range sides {
 			srcStride, dstStride := cols+random.IntN(3), rows+random.IntN(3)
