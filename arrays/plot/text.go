@@ -26,7 +26,7 @@ func (p *Plot) String() string {
 	}
 	x, y := p.scales()
 	labels, gutter := make([]string, textRows), 0
-	for _, t := range y.ticks(textRows / 3) {
+	for _, t := range y.ticks(textRows / 2) {
 		labels[textRows-1-min(int(t.place*textRows), textRows-1)], gutter = t.label, max(gutter, len(t.label))
 	}
 	width := max(min(columns, textColumns)-gutter-4, 10)

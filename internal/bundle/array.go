@@ -23,7 +23,7 @@ const gap = -1
 // The colours are the page's own, dimmed, so they suit a light theme and a dark one.
 const (
 	dim   = `style="opacity:.6;font-weight:normal"`
-	table = `<table style="margin:0;font-variant-numeric:tabular-nums;text-align:right">`
+	table = `<table style="margin:0;border-spacing:.8em 0;font-variant-numeric:tabular-nums;text-align:right">`
 )
 
 func ofArray(x *arrays.Array, rich bool) map[string]any {
