@@ -51,9 +51,6 @@ func (n *notation) parse(cell string) (float64, error) {
 		return math.NaN(), nil
 	}
 	if n.decimal == 0 {
-		if v, ok := parseShort(cell, 0); ok {
-			return v, nil
-		}
 		if err := n.settle(cell); err != nil {
 			return 0, err
 		}
@@ -89,7 +86,7 @@ func isNumber(cell string) bool {
 }
 
 func parseNumber(cell string, decimal byte) (float64, bool) {
-	if v, ok := parseShort(cell, decimal); ok {
+	if v, n := scanShort(cell, decimal); n > 0 && n == len(cell) {
 		return v, true
 	}
 	// Go's syntax for numbers also has underscores.
@@ -111,30 +108,6 @@ func parseNumber(cell string, decimal byte) (float64, bool) {
 func parseFloat(text string) (float64, bool) {
 	v, err := strconv.ParseFloat(text, 64)
 	return v, err == nil || errors.Is(err, strconv.ErrRange)
-}
-
-// parseShort reads the commonest numbers, such as -12.5, at twice strconv's speed and with either mark.
-// Fifteen digits and their power of ten are exact as floats, so the quotient is rounded correctly.
-func parseShort(cell string, decimal byte) (float64, bool) {
-	digits, negative := strings.CutPrefix(cell, "-")
-	if digits == "" || len(digits) > 15 {
-		return 0, false
-	}
-	whole, places := 0, 0
-	for i := range len(digits) {
-		if d := digits[i] - '0'; d <= 9 {
-			whole = whole*10 + int(d)
-		} else if digits[i] == decimal && decimal != 0 && places == 0 && i < len(digits)-1 {
-			places = len(digits) - 1 - i
-		} else {
-			return 0, false
-		}
-	}
-	v := float64(whole) / math.Pow10(places)
-	if negative {
-		v = -v
-	}
-	return v, true
 }
 
 // delocalize rewrites a number as strconv reads it: with an ASCII minus, a point, and no groups.

@@ -74,12 +74,19 @@ func newTableReader(r io.Reader, usual rune, o Options) (*tableReader, error) {
 }
 
 func (t *tableReader) read() (*Table, error) {
+	plain := t.isPlain()
 	for {
-		r, err := t.rows.next()
+		line, err := t.rows.lines.next()
 		if err == io.EOF {
 			return t.table(), nil
+		} else if err != nil {
+			return nil, err
 		}
-		if err == nil {
+		if t.makeRoom(); plain && t.addPlain(line) {
+			continue
+		}
+		r, err := t.rows.startingWith(line)
+		if r != nil {
 			err = t.add(r)
 		}
 		if err != nil {
@@ -98,7 +105,6 @@ func (t *tableReader) add(r *row) error {
 	if r.comment {
 		r.cells[0] = "# " + r.cells[0]
 	}
-	t.makeRoom()
 	for i, c := range t.columns {
 		if c.isText {
 			t.text[i] = append(t.text[i], strings.Clone(strings.TrimSpace(r.cells[c.place])))

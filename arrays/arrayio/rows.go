@@ -8,7 +8,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 // row is one record of a table.
@@ -22,7 +21,7 @@ type row struct {
 // split in place, because the string that it makes of each row would double a load's memory.
 type rows struct {
 	lines     *lines
-	separator rune
+	separator string
 	quoted    *csv.Reader
 	pending   bytes.Buffer // what quoted has not yet read of the current line
 	rowBytes  int
@@ -30,7 +29,7 @@ type rows struct {
 }
 
 func newRows(l *lines, separator rune) *rows {
-	r := &rows{lines: l, separator: separator}
+	r := &rows{lines: l, separator: string(separator)}
 	r.quoted = csv.NewReader(r)
 	r.quoted.Comma, r.quoted.FieldsPerRecord, r.quoted.ReuseRecord = separator, -1, true
 	r.quoted.TrimLeadingSpace = separator != '\t'
@@ -53,34 +52,40 @@ func (r *rows) next() (*row, error) {
 		if err != nil {
 			return nil, err
 		}
-		r.current.line = r.lines.number
-		line, r.current.comment = strings.CutPrefix(line, "# ")
-		if err := r.split(line); err != nil {
-			return nil, err
-		}
-		if slices.ContainsFunc(r.current.cells, isFilled) && !strings.HasPrefix(line, "```") {
-			return &r.current, nil
+		if next, err := r.startingWith(line); next != nil || err != nil {
+			return next, err
 		}
 	}
+}
+
+// startingWith returns the row that starts on the line just read, or nil if there is nothing in it.
+func (r *rows) startingWith(line string) (*row, error) {
+	// A table copied from Markdown brings its fences along.
+	if strings.HasPrefix(line, "```") {
+		return nil, nil
+	}
+	r.current.line = r.lines.number
+	line, r.current.comment = strings.CutPrefix(line, "# ")
+	if err := r.split(line); err != nil || !slices.ContainsFunc(r.current.cells, isFilled) {
+		return nil, err
+	}
+	return &r.current, nil
 }
 
 func isFilled(cell string) bool { return strings.TrimSpace(cell) != "" }
 
 func (r *rows) split(line string) error {
 	cells := r.current.cells[:0]
-	switch {
-	case r.separator == ' ':
-		cells = slices.AppendSeq(cells, strings.FieldsSeq(line))
-	case r.separator < utf8.RuneSelf:
-		start, separator := 0, byte(r.separator)
-		for i := range len(line) {
-			if line[i] == separator {
-				cells, start = append(cells, line[start:i]), i+1
-			}
+	if r.separator == " " {
+		for cell := range strings.FieldsSeq(line) {
+			cells = append(cells, cell)
 		}
-		cells = append(cells, line[start:])
-	default:
-		cells = slices.AppendSeq(cells, strings.SplitSeq(line, string(r.separator)))
+	} else {
+		for rest, more := line, true; more; {
+			var cell string
+			cell, rest, more = strings.Cut(rest, r.separator)
+			cells = append(cells, cell)
+		}
 	}
 	r.current.cells = cells
 	if strings.Contains(line, `"`) && slices.ContainsFunc(cells, opensQuote) {

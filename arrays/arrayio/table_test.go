@@ -194,3 +194,16 @@ func FuzzTable(f *testing.F) {
 		}
 	})
 }
+
+// A Missing word that never occurs turns the one-pass reading of plain lines off.
+func FuzzPlainLinesReadAsOthersDo(f *testing.F) {
+	for _, seed := range []string{"1,2\n-0,.5\n1e3,12345678901234567\n", "a;b\n1,5;2\n1.234,5;-\n", "1,2\n\"1,5\",2\n1,5\n", "1 2\n3  4\n"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		got := describe(readTable(strings.NewReader(content), ',', Options{}))
+		if want := describe(readTable(strings.NewReader(content), ',', Options{Missing: []string{" never "}})); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	})
+}
