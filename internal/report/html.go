@@ -22,7 +22,7 @@ func (r *Report) Display(full bool) map[string]any {
 func escape(text string) string { return html.EscapeString(screen.Inert(text, "\n\t")) }
 
 // pre overrides a notebook's own dress for code.
-const pre = `<pre style="margin:0;padding:0;background:none;color:inherit;white-space:pre-wrap;line-height:1.45;font:12px/1.45 ` + monospace + `">`
+const pre = `<pre style="margin:0;padding:0;background:none;color:inherit;white-space:pre-wrap;word-break:break-all;font:12px/1.45 ` + monospace + `">`
 
 // HTML writes the findings, then the graph as a picture beside the source. Its styles are inline, so that it changes nothing around it.
 func (r *Report) HTML(full bool) string {

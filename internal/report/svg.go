@@ -73,7 +73,7 @@ func layOut(rows []listing.Row) (boxes []*box, width, height int) {
 		boxes, width = append(boxes, b), max(width, b.right)
 	}
 	closeTo(0)
-	return boxes, width + 2, height
+	return boxes, width + inset, height
 }
 
 // picture draws a listing from top to bottom, with an arrow for each result that is read.
@@ -128,12 +128,14 @@ func drawArrow(b *strings.Builder, from, to *box, rows int) {
 		fmt.Fprintf(b, path, fmt.Sprintf("M%d %dV%d", x, from.y+boxHeight, to.y-5), "", fmt.Sprintf("M%d %dl-3.5 -6h7z", x, to.y))
 		return
 	}
-	start, end, dashes := from.middle()+4, to.middle()-4, ""
-	if rows <= 0 {
-		start, end, dashes = from.middle()+7, to.middle()+1, ` stroke-dasharray="3 2"`
-	}
 	if rows == 0 {
-		end = to.middle() - 1
+		x, y := to.right, to.middle()
+		fmt.Fprintf(b, path, fmt.Sprintf("M%d %dh4a6 6 0 0 0 0 -12", x, y+6), "", fmt.Sprintf("M%d %dl6 -3.5v7z", x, y-6))
+		return
+	}
+	start, end, dashes := from.middle()+4, to.middle()-4, ""
+	if rows < 0 {
+		start, end, dashes = from.middle()+7, to.middle()+4, ` stroke-dasharray="3 2"`
 	}
 	bend := min(from.x, to.x) - min(16+5*max(rows, -rows), margin+10)
 	fmt.Fprintf(b, path, fmt.Sprintf("M%d %dC%d %[2]d %[3]d %d %d %[4]d", from.x, start, bend, end, to.x-5), dashes, fmt.Sprintf("M%d %dl-6 -3.5v7z", to.x, end))
