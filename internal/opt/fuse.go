@@ -94,7 +94,18 @@ func (f *fuser) isLoop(n *graph.Node) bool {
 	if n.Prim.Class() == graph.Reduction {
 		return f.g.Values[n.In[0]].Size() > f.g.Values[n.Out[0]].Size()
 	}
+	if n.Prim == graph.Pow && f.g.Values[n.In[1]].DType.IsSigned() {
+		return isNatural(f.g.Values[n.In[1]].Const) // otherwise its kernel must see the exponents, to refuse a negative one
+	}
 	return n.Prim.IsPointwise() || n.Prim == graph.Copy
+}
+
+func isNatural(c graph.Constant) bool {
+	if c == nil {
+		return false
+	}
+	n, ok := c.Literal().(int64)
+	return ok && n >= 0
 }
 
 func (f *fuser) loopShape(n *graph.Node) []int {

@@ -5,16 +5,17 @@ package native
 import (
 	"unsafe"
 
-	"golang.org/x/sys/cpu"
 	"golang.org/x/sys/unix"
+
+	"github.com/ravel-go/ravel/arrays/internal/simd"
 )
 
 // vectorBytes returns the width of the registers to use, or 0 for none.
 func vectorBytes() int {
-	if cpu.X86.HasAVX512DQ {
-		return 64
+	if simd.Current() == simd.Go {
+		return 0
 	}
-	return 0
+	return simd.Current().Width()
 }
 
 // install returns the address of an executable copy of code, or 0 if the system forbids one.

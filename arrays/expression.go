@@ -1,0 +1,98 @@
+package arrays
+
+import (
+	"slices"
+
+	"github.com/ravel-go/ravel/arrays/internal/exec"
+	"github.com/ravel-go/ravel/internal/expression"
+	"github.com/ravel-go/ravel/internal/graph"
+)
+
+func init() { expression.Evaluate = evaluate }
+
+// operator is what one of the prompt's binary operators means.
+type operator struct {
+	arrayFirst  func(x *Array, y any) *Array
+	arraySecond func(y *Array, x any) *Array
+}
+
+var operators = [128]operator{
+	'+':                     {(*Array).Add, (*Array).Add},
+	'-':                     {(*Array).Sub, func(y *Array, x any) *Array { return Sub(x, y) }},
+	'*':                     {(*Array).Mul, (*Array).Mul},
+	'/':                     {(*Array).Div, func(y *Array, x any) *Array { return Div(x, y) }},
+	'%':                     {(*Array).Mod, func(y *Array, x any) *Array { return Mod(x, y) }},
+	'@':                     {(*Array).Matmul, func(y *Array, x any) *Array { return asArray(x).Matmul(y) }},
+	'&':                     {(*Array).And, (*Array).And},
+	'|':                     {(*Array).Or, (*Array).Or},
+	'^':                     {(*Array).Xor, (*Array).Xor},
+	'<':                     {(*Array).Lt, (*Array).Gt},
+	'>':                     {(*Array).Gt, (*Array).Lt},
+	expression.LessEqual:    {(*Array).Le, (*Array).Ge},
+	expression.GreaterEqual: {(*Array).Ge, (*Array).Le},
+	expression.Equal:        {(*Array).Eq, (*Array).Eq},
+	expression.NotEqual:     {(*Array).Ne, (*Array).Ne},
+}
+
+// minFusedExpression is the size from which the memory that fusing saves outweighs tracing and planning.
+const minFusedExpression = 1 << 16
+
+func evaluate(code string, operands ...any) any {
+	if len(code)-len(operands) < 2 || !areWorthFusing(operands) {
+		return evaluateInSteps(code, operands)
+	}
+	var inputs []*Array
+	for _, operand := range operands {
+		if x, ok := operand.(*Array); ok && !slices.Contains(inputs, x) {
+			inputs = append(inputs, x)
+		}
+	}
+	g, _ := trace("Jit", func(symbols []*Array) []*Array {
+		traced := slices.Clone(operands)
+		for i, operand := range operands {
+			if x, ok := operand.(*Array); ok {
+				traced[i] = symbols[slices.Index(inputs, x)]
+			}
+		}
+		return List{evaluateInSteps(code, traced)}
+	}, typesOf(inputs))
+	return (*Array)(exec.Compile(g).Run(tensorsOf(inputs))[0])
+}
+
+// areWorthFusing reports whether the operands broadcast to a large array, with nobody to see each op.
+func areWorthFusing(operands []any) bool {
+	var shape []int
+	largest := 0
+	for _, operand := range operands {
+		if x, ok := operand.(*Array); ok {
+			if x == nil || isWatched(x) {
+				return false
+			}
+			shape, _ = graph.BroadcastShapes(shape, x.shape())
+			largest = max(largest, x.Size())
+		}
+	}
+	return max(largest, graph.Type{Shape: shape}.Size()) >= minFusedExpression
+}
+
+func evaluateInSteps(code string, operands []any) *Array {
+	stack := make([]any, 0, 8)
+	for _, token := range []byte(code) {
+		switch top := len(stack) - 1; token {
+		case expression.Operand:
+			stack, operands = append(stack, operands[0]), operands[1:]
+		case expression.Negate:
+			stack[top] = asArray(stack[top]).Neg()
+		case expression.Not:
+			stack[top] = asArray(stack[top]).Not()
+		default:
+			if x, ok := stack[top-1].(*Array); ok {
+				stack[top-1] = operators[token].arrayFirst(x, stack[top])
+			} else {
+				stack[top-1] = operators[token].arraySecond(asArray(stack[top]), stack[top-1])
+			}
+			stack[top], stack = nil, stack[:top]
+		}
+	}
+	return asArray(stack[0])
+}

@@ -1,0 +1,91 @@
+package exec
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/ravel-go/ravel/arrays/internal/tensor"
+	"github.com/ravel-go/ravel/internal/graph"
+	"github.com/ravel-go/ravel/internal/opt"
+)
+
+// loop is a fused group, with what is known of it before its operands' strides are.
+// Its operands are the arrays that it reads, then those that it writes.
+type loop struct {
+	*opt.Group
+	graph *graph.Graph
+
+	leaves  []graph.Value
+	results []graph.Value
+	dropped []bool // by operand: whether its axes line up with the group's once the reduced ones are left out
+
+	recent atomic.Pointer[schedule]
+}
+
+func newLoop(g *graph.Graph, group *opt.Group, shared []bool) *loop {
+	l := &loop{Group: group, graph: g}
+	var inside []graph.Value
+	for _, i := range group.Nodes {
+		n := &g.Nodes[i]
+		for _, v := range n.In {
+			if dropped := l.readsDropped(n); !slices.Contains(inside, v) && l.leaf(v, dropped) < 0 {
+				l.leaves, l.dropped = append(l.leaves, v), append(l.dropped, dropped)
+			}
+		}
+		inside = append(inside, n.Out[0])
+	}
+	for _, v := range inside {
+		if shared[v] {
+			l.results, l.dropped = append(l.results, v), append(l.dropped, l.isDropped(v))
+		}
+	}
+	return l
+}
+
+func (l *loop) isDropped(v graph.Value) bool { return l.FormOf(l.graph.Values[v].Shape) == opt.Dropped }
+
+// readsDropped reports whether n's operands broadcast to a shape without the reduced axes.
+func (l *loop) readsDropped(n *graph.Node) bool {
+	return n.Prim.Class() != graph.Reduction && l.isDropped(n.Out[0])
+}
+
+// leaf returns the operand that is v lined up in that way, or -1.
+func (l *loop) leaf(v graph.Value, dropped bool) int {
+	for i, leaf := range l.leaves {
+		if leaf == v && l.dropped[i] == dropped {
+			return i
+		}
+	}
+	return -1
+}
+
+// strides appends how many elements apart an operand's neighbours are along each of the group's axes.
+func (l *loop) strides(list []int, operand int, t *tensor.Tensor) []int {
+	list = append(list, make([]int, len(l.Shape))...)
+	along, own := list[len(list)-len(l.Shape):], t.Rank()-1
+	for axis := len(l.Shape) - 1; axis >= 0 && own >= 0; axis-- {
+		if l.dropped[operand] && slices.Contains(l.Axes, axis) {
+			continue
+		}
+		if t.Shape()[own] > 1 {
+			along[axis] = t.Strides()[own]
+		}
+		own--
+	}
+	return list
+}
+
+// prepare returns a job that computes the contiguous results, and that will be run so many times.
+func (l *loop) prepare(leaves, results []*tensor.Tensor, runs int) *job {
+	operands := slices.Concat(leaves, results)
+	strides := make([]int, 0, 64)
+	for i, t := range operands {
+		strides = l.strides(strides, i, t)
+	}
+	s := l.recent.Load()
+	if s == nil || !slices.Equal(s.strides, strides) {
+		s = newSchedule(l, slices.Clone(strides), runs)
+		l.recent.Store(s)
+	}
+	return newJob(s, operands)
+}

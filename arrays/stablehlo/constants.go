@@ -1,0 +1,84 @@
+package stablehlo
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/ravel-go/ravel/arrays/internal/kernel"
+	"github.com/ravel-go/ravel/arrays/internal/tensor"
+	"github.com/ravel-go/ravel/internal/graph"
+)
+
+// constant writes an array that the function captured. An axis that merely repeats is written once.
+func (w *writer) constant(t *tensor.Tensor) value {
+	if t.Size() == 0 {
+		return w.fill(t.Type(), 0)
+	}
+	stored := make([]int, t.Rank())
+	for axis, stride := range t.Strides() {
+		if stored[axis] = t.Shape()[axis]; stride == 0 {
+			stored[axis] = 1
+		}
+	}
+	data := kernel.Contiguous(t.View(0, stored, t.Strides()))
+	if t.Rank() == 0 {
+		return w.dense(data.Type(), spell(t.DType(), t.Literal()))
+	}
+	if t.DType() != graph.Bool {
+		return w.broadcast(w.dense(data.Type(), fmt.Sprintf(`"0x%X"`, data.Bytes())), t.Shape())
+	}
+	flags := strings.ReplaceAll(fmt.Sprint(tensor.Elements[bool](data)), " ", ", ")
+	flat := w.dense(graph.Type{DType: graph.Bool, Shape: []int{data.Size()}}, flags)
+	return w.broadcast(w.reshape(flat, stored), t.Shape())
+}
+
+func (w *writer) dense(t graph.Type, elements string) value {
+	return w.op("constant", "value = dense<"+elements+"> : "+typeText(t), t)
+}
+
+// spell writes one element. MLIR has no words for NaN and the infinities, so they go as bits.
+func spell(dtype graph.DType, element any) string {
+	number, isFloat := element.(float64)
+	switch {
+	case !isFloat:
+		return fmt.Sprint(element)
+	case !math.IsNaN(number) && !math.IsInf(number, 0):
+		return fmt.Sprintf("%.17e", number)
+	case dtype == graph.Float32:
+		return fmt.Sprintf("0x%08X", math.Float32bits(float32(number)))
+	}
+	return fmt.Sprintf("0x%016X", math.Float64bits(number))
+}
+
+// fill returns an array of one number. An infinity stands for an integer type's limit on its side.
+func (w *writer) fill(t graph.Type, number float64) value {
+	var element any = int64(number)
+	bits := 8 * t.DType.Size()
+	switch {
+	case t.DType.IsFloat():
+		element = number
+	case t.DType == graph.Bool:
+		element = number > 0
+	case t.DType.IsUnsigned() && number < 0:
+		element = 0
+	case t.DType.IsUnsigned() && math.IsInf(number, 1):
+		element = uint64(math.MaxUint64) >> (64 - bits)
+	case math.IsInf(number, 1):
+		element = int64(math.MaxInt64) >> (64 - bits)
+	case math.IsInf(number, -1):
+		element = int64(math.MinInt64) >> (64 - bits)
+	}
+	return w.broadcast(w.dense(graph.Type{DType: t.DType}, spell(t.DType, element)), t.Shape)
+}
+
+// like returns an array of x's type that holds one number.
+func (w *writer) like(x value, number float64) value { return w.fill(x.Type, number) }
+
+// index returns a 0-d Int64.
+func (w *writer) index(i int) value { return w.fill(graph.Type{DType: graph.Int64}, float64(i)) }
+
+// positions returns each element's index along an axis.
+func (w *writer) positions(shape []int, axis int) value {
+	return w.op("iota", fmt.Sprintf("iota_dimension = %d : i64", axis), graph.Type{DType: graph.Int64, Shape: shape})
+}

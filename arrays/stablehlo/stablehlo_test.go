@@ -1,0 +1,143 @@
+package stablehlo
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ravel-go/ravel/arrays"
+	"github.com/ravel-go/ravel/arrays/arrayio"
+	"github.com/ravel-go/ravel/arrays/internal/catalog"
+	"github.com/ravel-go/ravel/internal/graph"
+)
+
+type array = *arrays.Array
+
+func ExampleExport() {
+	text, _ := Export(func(x *arrays.Array) *arrays.Array { return x.Mul(x).Tanh() }, arrays.Zeros(8))
+	fmt.Print(text)
+	// Output:
+	// module @ravel attributes {mhlo.num_partitions = 1 : i32, mhlo.num_replicas = 1 : i32} {
+	//   func.func public @main(%v0: tensor<8xf64>) -> (tensor<8xf64>) {
+	//     %v1 = "stablehlo.multiply"(%v0, %v0) : (tensor<8xf64>, tensor<8xf64>) -> (tensor<8xf64>)
+	//     %v2 = "stablehlo.tanh"(%v1) : (tensor<8xf64>) -> (tensor<8xf64>)
+	//     "func.return"(%v2) : (tensor<8xf64>) -> ()
+	//   }
+	// }
+}
+
+func TestEveryPrimitiveHasALowering(t *testing.T) {
+	for prim := range graph.NumPrims {
+		if lowerings[prim] == nil {
+			t.Errorf("%v has no lowering", prim)
+		}
+	}
+}
+
+func TestMisuseIsAnError(t *testing.T) {
+	x, sum := arrays.Zeros(3, 4), func(x array) array { return x.Sum() }
+	for want, export := range map[string]func() (string, error){
+		"does not divide among 2 devices": func() (string, error) { return Sharded(2).Export(sum, x) },
+		"has no axis 2":                   func() (string, error) { return Sharded(2, 2).Export(sum, x) },
+		"over 0 devices":                  func() (string, error) { return Sharded(0).Export(sum, x) },
+		"takes 1 array":                   func() (string, error) { return Export(sum) },
+		"inside Export":                   func() (string, error) { return Export(func(x array) array { return x.Index(x.Gt(0)) }, x) },
+	} {
+		if _, err := export(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+// results holds what a function computes, by name.
+type results struct {
+	names  []string
+	arrays []array
+}
+
+func (r *results) add(name string, list ...array) {
+	r.names, r.arrays = append(r.names, slices.Repeat([]string{name}, len(list))...), append(r.arrays, list...)
+}
+
+// compareWithXLA runs f's export through the example runner.
+func compareWithXLA(t *testing.T, s Sharding, f func(r *results, in ...array), arguments ...array) {
+	t.Parallel()
+	python := os.Getenv("RAVEL_PYTHON")
+	if python == "" {
+		t.Skip("set RAVEL_PYTHON to a Python that has jax")
+	}
+	text, err := s.Export(func(in ...array) []array { var r results; f(&r, in...); return r.arrays }, arguments...)
+	check(t, err)
+	folder, named := t.TempDir(), map[string]array{}
+	for i, x := range arguments {
+		named[fmt.Sprint("arr_", i)] = x
+	}
+	module, in, out := filepath.Join(folder, "f.mlir"), filepath.Join(folder, "in.npz"), filepath.Join(folder, "out.npz")
+	check(t, os.WriteFile(module, []byte(text), 0o600))
+	check(t, arrayio.SaveNpz(in, named))
+	runner := exec.Command(python, "../../examples/xla/run.py", module, in, out)
+	runner.Env = append(os.Environ(), "JAX_PLATFORMS=cpu", "XLA_FLAGS=--xla_force_host_platform_device_count=2")
+	if output, err := runner.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%.3000s", err, output)
+	}
+	named, err = arrayio.LoadNpz(out)
+	check(t, err)
+	var eager results
+	f(&eager, arguments...)
+	for i, want := range eager.arrays {
+		got, tolerance := named[fmt.Sprint("arr_", i)], map[arrays.DType]float64{arrays.Float32: 1e-5, arrays.Float64: 1e-10}[want.DType()]
+		if got.DType() != want.DType() || !slices.Equal(got.Shape(), want.Shape()) ||
+			!got.IsClose(want, tolerance, tolerance).Or(got.IsNaN().And(want.IsNaN())).All().Bool() {
+			t.Errorf("%s (result %d): XLA gives %v %v, and ravel %v %v", eager.names[i], i, got.DType(), got.Floats(), want.DType(), want.Floats())
+		}
+	}
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestXLARunsEveryPrimitive(t *testing.T) {
+	x, y := catalog.Arguments(1)
+	compareWithXLA(t, Sharded(1), func(r *results, in ...array) {
+		for _, name := range slices.Sorted(maps.Keys(catalog.Functions)) {
+			r.add(name, catalog.Functions[name](in[0], in[1]))
+		}
+		r.add("gradient of a scan", arrays.Grad(func(x array) array { return catalog.Functions["scan"](x, in[1]).Sum() })(in[0]))
+	}, x, y)
+}
+
+func TestXLAAgreesOnOtherDTypesAndSpecialValues(t *testing.T) {
+	special := arrays.New([]float64{0, -7, math.Inf(1), 2.5, math.NaN(), math.Inf(-1), 3})
+	whole := arrays.New([]int{0, -7, 3, 100, -1, 3})
+	compareWithXLA(t, Sharded(1), func(r *results, in ...array) {
+		for _, x := range in {
+			name, column := x.DType().String(), x.ExpandDims(1)
+			r.add(name+" pairs", column.FloorDiv(x), column.Mod(x), column.Maximum(x), column.Lt(x), column.Hypot(x))
+			r.add(name+" folds", x.Min(), x.Max(), x.Argmin(), x.Argmax(), x.Cummax(0), x.Sum(), x.Abs(), x.Matmul(x))
+			r.add(name+" order", x.Sort(0), x.Argsort(0), x.Sort(0).Searchsorted(x))
+		}
+		for _, captured := range []array{special, special.Index(4), special.AsType(arrays.Float32).Index(2), whole.Gt(0).Reshape(2, 3), whole.AsType(arrays.Uint64).Index(1)} {
+			r.add("constant", captured)
+		}
+	}, special, special.AsType(arrays.Float32), whole.AsType(arrays.Int8), whole.AsType(arrays.Uint16), whole.Gt(0))
+}
+
+func TestXLARunsAShardedFunctionOnTwoDevices(t *testing.T) {
+	random := arrays.Rand(1)
+	compareWithXLA(t, Sharded(2, nil, 0, -1), func(r *results, in ...array) {
+		predict := func(w, x array) array { return x.Matmul(w).Tanh() }
+		loss := func(w, x, y array) array { return predict(w, x).Sub(y.T()).Square().Mean() }
+		r.add("loss and gradient", arrays.ValueAndGrad(loss)(in...)...)
+		r.add("prediction", predict(in[0], in[1]))
+	}, random.Random(5, 3), random.Random(8, 5), random.Random(3, 8))
+}
