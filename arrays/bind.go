@@ -87,12 +87,17 @@ func bindAll(prim graph.Prim, p *graph.Params, in ...*Array) []*Array {
 	if top := topTracer(in); top != nil {
 		return top.apply(prim, p, in)
 	}
+	return reported(prim, p, in, func() []*Array { return arraysOf(kernel.RunAll(prim, p, tensorsOf(in))) })
+}
+
+// reported returns what run does, which applies a primitive, and tells the observer, if any.
+func reported(prim graph.Prim, p *graph.Params, in []*Array, run func() []*Array) []*Array {
 	observer := observe.Current()
 	if observer == nil {
-		return arraysOf(kernel.RunAll(prim, p, tensorsOf(in)))
+		return run()
 	}
 	start := observe.Clock()
-	out := arraysOf(kernel.RunAll(prim, p, tensorsOf(in)))
+	out := run()
 	report(observer, prim, p, in, out, observe.Clock()-start)
 	return out
 }

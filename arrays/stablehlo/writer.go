@@ -72,7 +72,7 @@ func (w *writer) line(format string, args ...any) {
 func (w *writer) declare(types ...graph.Type) []value {
 	values := make([]value, len(types))
 	for i, t := range types {
-		values[i] = value{fmt.Sprint("%v", w.names), t}
+		values[i] = value{fmt.Sprintf("%%v%d", w.names), t}
 		w.names++
 	}
 	return values

@@ -129,7 +129,8 @@ func (s *schedule) shareBuffers() (buffers []register, bufferOf map[int]int) {
 				continue
 			}
 			if at := slices.IndexFunc(free, func(b int) bool { return buffers[b] == s.registers[r] }); at >= 0 {
-				bufferOf[r], free = free[at], slices.Delete(free, at, at+1)
+				bufferOf[r] = free[at]
+				free = slices.Delete(free, at, at+1)
 			} else {
 				bufferOf[r], buffers = len(buffers), append(buffers, s.registers[r])
 			}
