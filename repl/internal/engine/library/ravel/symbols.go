@@ -8,6 +8,7 @@ import (
 	arrays_linalg "github.com/ravel-go/ravel/arrays/linalg"
 	arrays_plot "github.com/ravel-go/ravel/arrays/plot"
 	arrays_sparse "github.com/ravel-go/ravel/arrays/sparse"
+	arrays_stablehlo "github.com/ravel-go/ravel/arrays/stablehlo"
 	display "github.com/ravel-go/ravel/display"
 	explain "github.com/ravel-go/ravel/explain"
 	timing "github.com/ravel-go/ravel/timing"
@@ -49,11 +50,16 @@ var Packages = []struct {
 		{"FloatInfo", (*arrays.FloatInfo)(nil)},
 		{"FloorDiv", arrays.FloorDiv},
 		{"Full", arrays.Full},
+		{"Func", (*arrays.Func)(nil)},
+		{"FuncN", (*arrays.FuncN)(nil)},
 		{"Generator", (*arrays.Generator)(nil)},
+		{"Grad", arrays.Grad},
 		{"Hstack", arrays.Hstack},
 		{"Iinfo", arrays.Iinfo},
 		{"IntInfo", (*arrays.IntInfo)(nil)},
 		{"Iteration", (*arrays.Iteration)(nil)},
+		{"Jit", arrays.Jit},
+		{"JitN", arrays.JitN},
 		{"Linspace", arrays.Linspace},
 		{"List", (*arrays.List)(nil)},
 		{"Logspace", arrays.Logspace},
@@ -67,6 +73,7 @@ var Packages = []struct {
 		{"Range", (*arrays.Range)(nil)},
 		{"Reducer", (*arrays.Reducer)(nil)},
 		{"ResultType", arrays.ResultType},
+		{"Scan", arrays.Scan},
 		{"SetIteration", arrays.SetIteration},
 		{"SetThreads", arrays.SetThreads},
 		{"Slice", arrays.Slice},
@@ -74,6 +81,8 @@ var Packages = []struct {
 		{"Sub", arrays.Sub},
 		{"Threads", arrays.Threads},
 		{"Try", arrays.Try},
+		{"ValueAndGrad", arrays.ValueAndGrad},
+		{"Vmap", arrays.Vmap},
 		{"Vstack", arrays.Vstack},
 		{"Where", arrays.Where},
 		{"Zeros", arrays.Zeros},
@@ -120,6 +129,11 @@ var Packages = []struct {
 		{"CSR", (*arrays_sparse.CSR)(nil)},
 		{"FromDense", arrays_sparse.FromDense},
 		{"FromTriplets", arrays_sparse.FromTriplets},
+	}},
+	{"github.com/ravel-go/ravel/arrays/stablehlo", []symbol{
+		{"Export", arrays_stablehlo.Export},
+		{"Sharded", arrays_stablehlo.Sharded},
+		{"Sharding", (*arrays_stablehlo.Sharding)(nil)},
 	}},
 	{"github.com/ravel-go/ravel/display", []symbol{
 		{"Bar", (*display.Bar)(nil)},
