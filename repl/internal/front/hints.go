@@ -1,0 +1,189 @@
+package front
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// syntaxHints match the line of a syntax error.
+var syntaxHints = []struct {
+	line *regexp.Regexp
+	hint string
+}{
+	{regexp.MustCompile(`^\s*(import \w+|from \w+.* import )`), `this is Go: arrays and the standard library need no import, as in arrays.Zeros(3)`},
+	{regexp.MustCompile(`^\s*def \w+\(`), `a Go function is written func f(x *arrays.Array) *arrays.Array { … }`},
+	{regexp.MustCompile(`^\s*for \w+(, *\w+)? in `), `a Go loop is written for i := range n { … }, or for i, row := range x { … }`},
+	{regexp.MustCompile(`(^|\s)#`), `a comment starts with //`},
+	{regexp.MustCompile(`\*\*=`), `Go has no ** operator: write x = x.Pow(2)`},
+	{regexp.MustCompile(`[(,] *keepdims *= *\w`), `Go has no keyword arguments: write x.KeepDims().Sum(0)`},
+	{regexp.MustCompile(`\w\((.*, *)?\w+ *= *[^=]`), `Go has no keyword arguments: pass them in order, as in x.Sum(0)`},
+	{regexp.MustCompile(`(^|[(=,]) *\[+ *-?[\d.]+ *,`), `a Go list has a type: write arrays.New([]float64{1, 2, 3})`},
+	{regexp.MustCompile(`\w\(\(\w+, *\w*`), `Go has no tuples: pass the sizes one by one, as in arrays.Zeros(2, 3)`},
+	{regexp.MustCompile(`'[^'\\]{2,}'`), `a Go string has double quotes`},
+	{regexp.MustCompile(`^\s+[%!]\w`), `a magic or a shell command stands only at the top level of a cell`},
+	{regexp.MustCompile(`~[\w(]`), `write !m to negate a mask, and ^x to flip bits`},
+}
+
+func syntaxHint(at Span) string {
+	line := at.Source.Line(at.Source.file.PositionFor(at.Pos(), false).Line)
+	for _, row := range syntaxHints {
+		if row.line.MatchString(line) {
+			return row.hint
+		}
+	}
+	return ""
+}
+
+// pythonNames says what stands in Go for a name that a Python user reaches for.
+var pythonNames = map[string]string{
+	"None":  "write nil, or arrays.NewAxis in a subscript",
+	"True":  "write true",
+	"False": "write false",
+	"float": "write float64, or x.Float() to read an array of one element",
+	"sum":   "write x.Sum()",
+	"abs":   "write x.Abs(), or math.Abs for a number",
+	"str":   "write fmt.Sprint",
+	"Out":   "Out takes the number of a cell as a constant: Out[3]",
+}
+
+var numpyNames = []string{"np", "numpy", "jnp", "jax", "torch"}
+
+// numpyMembers holds the names of NumPy that the naming rule does not lead to.
+var numpyMembers = map[string]string{
+	"array":    "arrays.New",
+	"asarray":  "arrays.New",
+	"tensor":   "arrays.New",
+	"random":   "arrays.Rand(seed), as in arrays.Rand(1).StandardNormal(3, 4)",
+	"linalg":   "linalg, as in linalg.Solve(a, b)",
+	"dot":      "a @ b",
+	"pi":       "math.Pi",
+	"e":        "math.E",
+	"nan":      "math.NaN()",
+	"inf":      "math.Inf(1)",
+	"load":     "arrayio.Load",
+	"loadtxt":  "arrayio.Load",
+	"save":     "arrayio.Save",
+	"item":     "x.Float(), x.Int() or x.Bool()",
+	"tolist":   "x.Floats() or x.Ints()",
+	"flatten":  "x.Ravel()",
+	"power":    "x.Pow(y)",
+	"multiply": "x * y",
+	"subtract": "x - y",
+	"divide":   "x / y",
+}
+
+// typeHint says what to write instead, for an error of the type checker at the last node of a path.
+func (u *unit) typeHint(message string, path []ast.Node) string {
+	id, _ := path[len(path)-1].(*ast.Ident)
+	selector, _ := path[max(0, len(path)-2)].(*ast.SelectorExpr)
+	switch {
+	case selector != nil && selector.Sel == id && u.info.Uses[id] == nil:
+		return u.memberHint(selector)
+	case id != nil && strings.HasPrefix(message, "undefined: "):
+		return u.nameHint(id, path[len(path)-2])
+	case strings.Contains(message, "(value of type func("):
+		return u.uncalledHint(path)
+	case strings.Contains(message, "mismatched types") && strings.Contains(message, "*arrays.Array"),
+		readAsNumber.MatchString(message):
+		return "an array is no Go number: x.Float(), x.Int() and x.Bool() read one of one element, and arrays.New makes one"
+	}
+	return u.outdatedHint(path)
+}
+
+var readAsNumber = regexp.MustCompile(`type \*arrays\.Array\) (as|to type) (float|u?int|bool)|\) as \*arrays\.Array value`)
+
+func (u *unit) nameHint(id *ast.Ident, parent ast.Node) string {
+	if selector, ok := parent.(*ast.SelectorExpr); ok && slices.Contains(numpyNames, id.Name) {
+		return "NumPy is package arrays here" + u.numpyHint(selector.Sel.Name, "x", ": write ")
+	}
+	if hint, ok := pythonNames[id.Name]; ok {
+		return hint
+	}
+	if s, ok := parent.(*ast.AssignStmt); ok && slices.Contains(s.Lhs, ast.Expr(id)) && s.Tok.String() == "=" {
+		return fmt.Sprintf("a new variable is defined with :=, as in %s := …", id.Name)
+	}
+	candidates := slices.Concat(u.scope.Names(), slices.Collect(maps.Keys(u.scope.packages)), types.Universe.Names())
+	for defined, object := range u.info.Defs {
+		if object != nil && object.Parent() != nil && !strings.Contains(defined.Name, hidden) && defined.Name != id.Name {
+			candidates = append(candidates, defined.Name)
+		}
+	}
+	return DidYouMean("", id.Name, candidates)
+}
+
+// numpyHint returns, after a lead, ravel's spelling of one of NumPy's names, or "".
+func (u *unit) numpyHint(member, subject, lead string) string {
+	if spelling, ok := numpyMembers[member]; ok {
+		return lead + spelling
+	}
+	pkg, err := u.scope.importer.Import(ArraysPath)
+	if err != nil {
+		return ""
+	}
+	methods := Members(types.NewPointer(pkg.Scope().Lookup("Array").Type()))
+	found := Closest(member, append(exported(pkg), methods...))
+	switch {
+	case slices.Contains(methods, found) && (subject != "x" || pkg.Scope().Lookup(found) == nil):
+		return fmt.Sprintf("%s%s.%s()", lead, subject, found)
+	case found != "":
+		return lead + "arrays." + found
+	}
+	return ""
+}
+
+func (u *unit) memberHint(selector *ast.SelectorExpr) string {
+	member, subject := selector.Sel.Name, u.text(selector.X)
+	if id, ok := selector.X.(*ast.Ident); ok {
+		if qualifier, ok := u.info.Uses[id].(*types.PkgName); ok {
+			if qualifier.Imported().Path() == ArraysPath {
+				return u.numpyHint(member, "x", "write ")
+			}
+			return DidYouMean(subject+".", member, exported(qualifier.Imported()))
+		}
+	}
+	t := u.typeOf(selector.X)
+	switch {
+	case t == nil:
+		return ""
+	case IsArray(t):
+		return u.numpyHint(member, subject, "write ")
+	case isFunction(t):
+		return fmt.Sprintf("call it: %s()", subject)
+	}
+	if hint := u.outdatedHint([]ast.Node{selector.X}); hint != "" {
+		return hint
+	}
+	return DidYouMean(subject+".", member, Members(t))
+}
+
+// uncalledHint serves x.Shape[0].
+func (u *unit) uncalledHint(path []ast.Node) string {
+	for _, n := range slices.Backward(path) {
+		if selector, ok := n.(*ast.SelectorExpr); ok && u.isArray(selector.X) {
+			return fmt.Sprintf("%s is a method: write %s()", selector.Sel.Name, u.text(selector))
+		}
+	}
+	return ""
+}
+
+// outdatedHint explains an error at a variable whose type has since been declared anew.
+func (u *unit) outdatedHint(path []ast.Node) string {
+	id, ok := path[len(path)-1].(*ast.Ident)
+	if !ok || !isValid(u.info.TypeOf(id)) {
+		return ""
+	}
+	named, ok := types.Unalias(indirect(u.info.TypeOf(id))).(*types.Named)
+	if !ok || !isUsers(named.Obj()) {
+		return ""
+	}
+	typeName := named.Obj().Name()
+	if current := u.scope.Lookup(typeName); named.Obj().Pkg() != u.pkg && (u.declared[typeName] || current != nil && current != named.Obj()) {
+		return fmt.Sprintf("%s was made before the type %s was redefined: make it again", id.Name, typeName)
+	}
+	return ""
+}

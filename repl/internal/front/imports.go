@@ -1,0 +1,100 @@
+package front
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strconv"
+)
+
+// imports are the packages that a unit can name.
+type imports struct {
+	paths  map[string]string // by name
+	own    map[string]*binding
+	dots   []string
+	faults Errors
+}
+
+// addImports reads an import line of the cell.
+func (u *unit) addImports(p *piece) {
+	for _, spec := range specsOf(p.tree()) {
+		spec := spec.(*ast.ImportSpec)
+		path, _ := strconv.Unquote(spec.Path.Value)
+		pkg, err := u.scope.importer.Import(path)
+		switch {
+		case err != nil:
+			at := p.item.span.Source.between(spec.Path.Pos(), spec.Path.End())
+			u.imports.faults = append(u.imports.faults, &Error{Kind: ImportError, At: at, Message: err.Error()})
+		case spec.Name == nil:
+			u.importAs(pkg.Name(), path, p)
+		case spec.Name.Name == ".":
+			u.imports.dots = append(u.imports.dots, path)
+		case spec.Name.Name != "_":
+			u.importAs(spec.Name.Name, path, p)
+		}
+	}
+}
+
+func (u *unit) importAs(name, path string, p *piece) {
+	if u.imports.own == nil {
+		u.imports.own = map[string]*binding{}
+	}
+	u.imports.own[name] = &binding{path: path, at: p.item.span}
+}
+
+// packagePath returns the package that a name stands for, or "".
+func (u *unit) packagePath(name string) string {
+	if u.declared[name] || u.plan.adopted[name] != nil {
+		return ""
+	}
+	if b := u.imports.own[name]; b != nil {
+		return b.path
+	}
+	return u.scope.PackagePath(name)
+}
+
+// resolveMentions brings in only the earlier objects and the packages that the
+// pieces mention, so that a check costs the same in a session of any size.
+func (u *unit) resolveMentions() {
+	for _, p := range u.pieces {
+		for _, name := range p.item.mentions(false) {
+			if object := u.earlierObject(name); object != nil && u.seeds[name] == nil && u.imports.paths[name] == "" {
+				u.seeds[name] = object
+			}
+		}
+		for _, name := range p.item.mentions(true) {
+			if path := u.packagePath(name); path != "" && u.seeds[name] == nil && u.imports.paths[name] == "" {
+				u.imports.paths[name] = path
+			}
+		}
+	}
+}
+
+func (u *unit) earlierObject(name string) types.Object {
+	if u.declared[name] || u.imports.own[name] != nil {
+		return nil
+	}
+	if b := u.lookup(name); b != nil {
+		return b.object
+	}
+	for _, path := range slices.Concat(u.imports.dots, u.scope.dots) {
+		if pkg, err := u.scope.importer.Import(path); err == nil && token.IsExported(name) && pkg.Scope().Lookup(name) != nil {
+			u.imports.paths[hidden+pkg.Name()] = path
+			return pkg.Scope().Lookup(name)
+		}
+	}
+	return nil
+}
+
+func (u *unit) importDeclaration() *ast.GenDecl {
+	if u.arrayType != nil {
+		u.imports.paths[arraysQualifier] = ArraysPath
+	}
+	decl := &ast.GenDecl{Tok: token.IMPORT}
+	for _, key := range slices.Sorted(maps.Keys(u.imports.paths)) {
+		decl.Specs = append(decl.Specs, &ast.ImportSpec{Name: name(token.NoPos, key), Path: stringLiteral(token.NoPos, u.imports.paths[key])})
+	}
+	return decl
+}

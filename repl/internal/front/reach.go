@@ -1,0 +1,241 @@
+package front
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// Watch is the function in one call of arrays.Jit or arrays.JitN.
+type Watch struct {
+	origin
+	// At is the call.
+	At Span
+}
+
+// Watch returns what the hook Watch was given the number of. Any goroutine may call it.
+func (s *Scope) Watch(id int) *Watch { return s.watches.row(id) }
+
+// Generation changes whenever what a function reaches may have changed.
+func (s *Scope) Generation() int { return s.generation }
+
+// origin is an expression whose value, a function, may be in a variable.
+type origin struct {
+	variable *types.Var
+	value    ast.Expr
+	kept     *Piece
+}
+
+// origins holds what has been assigned to each global of a function type.
+type origins map[*types.Var][]origin
+
+func (o origins) add(found []origin) {
+	for _, one := range found {
+		o[one.variable] = append(o[one.variable], one)
+	}
+}
+
+func (w *wiring) noteOrigins(tree ast.Stmt) {
+	forAssignments(w.info, tree, func(variable *types.Var, value ast.Expr) {
+		if value != nil && isGlobal(variable) && isFunction(variable.Type()) {
+			w.step.origins = append(w.step.origins, origin{variable, value, w.kept})
+		}
+	})
+}
+
+// forAssignments calls visit for each variable that a tree defines or may change, with the expression if there is one.
+func forAssignments(info *types.Info, root ast.Node, visit func(*types.Var, ast.Expr)) {
+	target := func(e ast.Expr, values []ast.Expr, i int) {
+		id, _ := ast.Unparen(e).(*ast.Ident)
+		if variable, ok := info.ObjectOf(id).(*types.Var); ok && len(values) > 0 {
+			visit(variable, values[min(i, len(values)-1)])
+		} else if ok {
+			visit(variable, nil)
+		}
+	}
+	ast.Inspect(root, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.AssignStmt:
+			for i, e := range n.Lhs {
+				target(e, n.Rhs, i)
+			}
+		case *ast.ValueSpec:
+			for i, id := range n.Names {
+				target(id, n.Values, i)
+			}
+		case *ast.IncDecStmt:
+			target(n.X, nil, 0)
+		case *ast.RangeStmt:
+			target(n.Key, []ast.Expr{n.X}, 0)
+			target(n.Value, []ast.Expr{n.X}, 0)
+		case *ast.UnaryExpr:
+			if n.Op == token.AND {
+				target(n.X, nil, 0)
+			}
+		}
+		return true
+	})
+}
+
+// watchJitted passes the function in a call of Jit through the hook Watch.
+func (w *wiring) watchJitted(n ast.Node) ast.Node {
+	c, ok := n.(*ast.CallExpr)
+	if !ok || len(c.Args) != 1 {
+		return n
+	}
+	if callee := calledFromArrays(w.out, c); callee == "Jit" || callee == "JitN" {
+		written := w.original[c].(*ast.CallExpr)
+		id := w.scope.watches.add(&Watch{origin{nil, written.Args[0], w.kept}, w.kept.Extent(written)})
+		c.Args[0] = w.hook(c.Lparen, HooksPath, "Watch", w.constant(id), c.Args[0])
+	}
+	return n
+}
+
+// Reach is what the result of a function depends on, besides its arguments.
+type Reach struct {
+	// Definitions maps each of the session's names that it uses to a value that changes when the name is redefined.
+	Definitions map[string]any
+	// Variables holds the globals that it reads and whose values can be compared.
+	Variables []*types.Var
+	// Unwatched names other mutable state that it reads, or is "".
+	Unwatched string
+
+	scope *Scope
+	seen  map[ast.Node]bool
+}
+
+// Reach follows a jitted function through the functions and function variables that it uses.
+func (s *Scope) Reach(w *Watch) *Reach {
+	r := &Reach{Definitions: map[string]any{}, scope: s, seen: map[ast.Node]bool{}}
+	r.follow(w.value, w.kept)
+	return r
+}
+
+func (r *Reach) follow(root ast.Node, kept *Piece) {
+	if r.seen[root] {
+		return
+	}
+	r.seen[root] = true
+	ast.PreorderStack(root, nil, func(n ast.Node, around []ast.Node) bool {
+		id, _ := n.(*ast.Ident)
+		switch object := kept.Info.Uses[id]; {
+		case object == nil || len(around) > 0 && onlyWrites(around[len(around)-1], id):
+		case isGlobal(object):
+			r.global(id.Name, object)
+		case isUsers(object):
+			r.local(object, kept, append(around, n))
+		case isVolatile(object):
+			r.Unwatched = object.Pkg().Name() + "." + object.Name()
+		}
+		return true
+	})
+}
+
+// onlyWrites recognizes `calls++`, by which a function counts its traces without depending on the count.
+func onlyWrites(parent ast.Node, id *ast.Ident) bool {
+	assignment, ok := parent.(*ast.AssignStmt)
+	_, counts := parent.(*ast.IncDecStmt)
+	return counts || ok && slices.Contains(assignment.Lhs, ast.Expr(id))
+}
+
+// isVolatile recognizes the library functions whose results change by themselves.
+func isVolatile(object types.Object) bool {
+	if _, ok := object.(*types.Func); !ok || object.Pkg() == nil {
+		return false
+	}
+	path, name := object.Pkg().Path(), object.Name()
+	return object.Pkg().Name() == "rand" || path == "time" && (name == "Now" || name == "Since") || path == "os" && name == "Getenv"
+}
+
+func (r *Reach) global(key string, object types.Object) {
+	b := r.scope.lookup(key)
+	if b == nil {
+		r.Definitions[key] = nil
+		return
+	}
+	r.Definitions[key] = b
+	if b.declaration != nil {
+		r.follow(b.declaration.piece.Node, b.declaration.piece)
+		for _, method := range r.scope.methodsOf(key) {
+			r.global(method.key, nil)
+		}
+	}
+	if object != nil && object != b.object {
+		r.superseded(object)
+	}
+	if variable := b.variable(); variable != nil {
+		r.variable(key, variable)
+	}
+}
+
+// superseded follows a function that was passed as a value before its name was redefined.
+func (r *Reach) superseded(object types.Object) {
+	if kept := r.scope.functions[object]; kept != nil {
+		r.follow(kept.Node, kept)
+	}
+}
+
+func (r *Reach) variable(key string, variable *types.Var) {
+	if !isImmutable(variable.Type()) {
+		r.Unwatched = key
+	} else if !slices.Contains(r.Variables, variable) {
+		r.Variables = append(r.Variables, variable)
+		for _, o := range r.scope.origins[variable] {
+			r.follow(o.value, o.kept)
+		}
+	}
+}
+
+// isImmutable reports whether nothing can change what a value of the type holds.
+func isImmutable(t types.Type) bool {
+	_, basic := t.Underlying().(*types.Basic)
+	return basic || IsArray(t) || isFunction(t)
+}
+
+// local looks at a method, or at a variable that may live on between calls. The path leads to its use.
+func (r *Reach) local(object types.Object, kept *Piece, path []ast.Node) {
+	if method, ok := object.(*types.Func); ok && method.Signature().Recv() != nil {
+		if named, ok := types.Unalias(indirectReceiver(method)).(*types.Named); ok {
+			r.global(named.Obj().Name(), nil)
+		}
+	}
+	variable, ok := object.(*types.Var)
+	if !ok || variable.IsField() || !outlives(variable, kept, path) {
+		return
+	}
+	assignments := 0
+	if variable.Kind() != types.LocalVar {
+		assignments++
+	}
+	forAssignments(kept.Info, kept.Node, func(assigned *types.Var, value ast.Expr) {
+		if assigned != variable {
+			return
+		}
+		if assignments++; value != nil && isFunction(variable.Type()) {
+			r.follow(value, kept)
+		}
+	})
+	_, inDeclaration := path[0].(*ast.FuncDecl)
+	unknownFunction := isFunction(variable.Type()) && variable.Kind() == types.ParamVar && !inDeclaration
+	if assignments > 1 || !isImmutable(variable.Type()) || unknownFunction {
+		r.Unwatched = variable.Name()
+	}
+}
+
+// outlives reports whether a local variable is one that the followed function value has captured.
+func outlives(variable *types.Var, kept *Piece, path []ast.Node) bool {
+	outside := func(n ast.Node) bool {
+		from, to := kept.sugars.extent(n)
+		return variable.Pos() < from || variable.Pos() >= to
+	}
+	function, ok := path[0].(*ast.FuncDecl)
+	if !ok {
+		return outside(path[0])
+	}
+	// A declared function's variables last one call, unless it returns a closure.
+	results := kept.Info.Defs[function.Name].Type().(*types.Signature).Results()
+	literal := slices.IndexFunc(path, func(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok })
+	return literal >= 0 && outside(path[literal]) &&
+		slices.ContainsFunc(slices.Collect(results.Variables()), func(v *types.Var) bool { return isFunction(v.Type()) })
+}

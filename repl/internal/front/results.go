@@ -1,0 +1,87 @@
+package front
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"strconv"
+	"strings"
+)
+
+// resultKey is the hidden name of the variable that holds Out[n].
+func resultKey(n int) string { return "Out" + hidden + strconv.Itoa(n) }
+
+// earlierResult turns Out[3] into the variable that holds it, so that it has its own type.
+func (u *unit) earlierResult(n ast.Node) ast.Node {
+	e, ok := n.(*ast.IndexExpr)
+	if !ok || !isName(e.X, "Out") || u.info.Uses[e.X.(*ast.Ident)] != nil {
+		return n
+	}
+	text, ok := spellInteger(e.Index)
+	if value := u.info.Types[e.Index].Value; !ok && value != nil {
+		text = value.ExactString()
+	}
+	count, err := strconv.Atoi(text)
+	if err != nil {
+		return n
+	}
+	key := resultKey(count)
+	if u.scope.lookup(key) == nil {
+		u.fault(e, fmt.Sprintf("there is no Out[%d]", count), "that cell showed no value, or its value has made room for newer ones")
+		return n
+	}
+	u.seeds[key] = u.scope.Lookup(key)
+	return made(u, name(e.Pos(), key), e, otherForm)
+}
+
+// KeepResult makes a variable that a step has filled Out[n].
+func (s *Scope) KeepResult(n int, variable *types.Var) {
+	s.bind(resultKey(n), &binding{object: variable})
+}
+
+// ForgetResult drops Out[n], and reports whether its variable can be cleared.
+func (s *Scope) ForgetResult(n int) bool {
+	if s.enclosed[s.lookup(resultKey(n)).variable()] {
+		return false
+	}
+	s.bind(resultKey(n), nil)
+	return true
+}
+
+// isShown reports whether a top-level expression has a value worth showing.
+func (u *unit) isShown(e ast.Expr) bool {
+	if tuple, ok := u.info.TypeOf(e).(*types.Tuple); ok && tuple.Len() == 0 {
+		return false
+	}
+	if c, ok := ast.Unparen(e).(*ast.CallExpr); ok {
+		if f := calleeOf(u.info, c); f != nil && f.Pkg() != nil && f.Pkg().Path() == "fmt" {
+			return !strings.HasPrefix(f.Name(), "Print") && !strings.HasPrefix(f.Name(), "Fprint")
+		}
+	}
+	return true
+}
+
+// settleExpression gives a top-level expression back its form as a statement, and a type that a variable can have.
+func (u *unit) settleExpression(p *piece) {
+	if p.bare {
+		p.holder.List[0] = &ast.ExprStmt{X: p.tree().(*ast.AssignStmt).Rhs[0]}
+	}
+	statement, ok := p.tree().(*ast.ExprStmt)
+	if !ok {
+		return
+	}
+	value := u.info.Types[statement.X]
+	value.Type = types.Default(value.Type)
+	u.info.Types[statement.X] = value
+	if !u.isShown(statement.X) {
+		p.value = unwanted
+	}
+}
+
+// firstType returns the type of an expression's first value.
+func firstType(t types.Type) types.Type {
+	if tuple, ok := t.(*types.Tuple); ok {
+		return tuple.At(0).Type()
+	}
+	return t
+}

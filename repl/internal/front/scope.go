@@ -1,0 +1,259 @@
+package front
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+)
+
+// cellPath is the path and the name of every cell's package.
+const cellPath = "main"
+
+// Scope holds the names of a session. It is not safe for concurrent use.
+type Scope struct {
+	*shared
+	parent *Scope // of a fork, in which the rest of a cell is checked before any of it runs
+
+	names map[string]*binding        // a nil binding hides the parent's
+	users map[string]map[string]bool // the keys of the declarations that may use a name
+	dots  []string                   // the paths of dot imports
+}
+
+// shared is what a Scope has in common with its forks.
+type shared struct {
+	files    *token.FileSet
+	importer types.Importer
+	packages map[string]string
+	serial   int
+	undo     []func() // takes back the methods that checks have added to earlier types
+
+	tables
+	watchers   map[string][]*Closure // the closures that are up to date, by the names that they use
+	enclosed   map[*types.Var]bool   // variables that code may reach after their name has moved on
+	origins    origins
+	functions  map[types.Object]*Piece // the last declaration of each, also once its name has moved on
+	generation int
+}
+
+// tables hold what running code names by number in its calls of hooks. They only grow.
+type tables struct {
+	closures    table[Closure]
+	watches     table[Watch]
+	expressions table[Expression]
+}
+
+// table is a list that one goroutine appends to while any may read it.
+type table[T any] struct{ rows atomic.Pointer[[]*T] }
+
+func (t *table[T]) add(row *T) (id int) {
+	var rows []*T
+	if old := t.rows.Load(); old != nil {
+		rows = *old
+	}
+	rows = append(rows, row)
+	t.rows.Store(&rows)
+	return len(rows) - 1
+}
+
+func (t *table[T]) row(id int) *T { return (*t.rows.Load())[id] }
+
+// binding is what a name stands for: an object, or an imported package.
+type binding struct {
+	object      types.Object
+	path        string
+	declaration *declaration // of a function, method, type or constant
+	at          Span
+}
+
+// declaration is what is needed to check a function, method or type again.
+type declaration struct {
+	item     *item
+	piece    *Piece
+	key      string
+	receiver string
+	uses     []string
+	head     []string // the names that its own type depends on
+	generic  bool
+}
+
+// Piece is a checked top-level statement or declaration.
+type Piece struct {
+	// Span is what the user typed.
+	Span Span
+	// Node is an ast.Stmt or an ast.Decl in plain Go: array syntax has become calls.
+	// Variables that it defines at the top level are globals.
+	Node ast.Node
+	Info *types.Info
+	// Shown says that Node is an expression statement whose value is shown.
+	Shown  bool
+	sugars sugars
+}
+
+// Extent returns the user's text for a node of the piece.
+func (p *Piece) Extent(n ast.Node) Span { return p.Span.Source.between(p.sugars.extent(n)) }
+
+// Generated reports whether the node stands for array syntax that the user typed.
+func (p *Piece) Generated(n ast.Node) bool {
+	_, ok := p.sugars[n]
+	return ok
+}
+
+// Pieces returns what has been compiled from the source, in that order. A declaration
+// that was checked again after a redefinition comes once more.
+func (s *Source) Pieces() []*Piece { return s.pieces }
+
+// NewScope returns an empty scope with a file set of its own. Packages maps the names that need
+// no import line to their paths. Set the importer with ImportWith before checking anything.
+func NewScope(packages map[string]string) *Scope {
+	s := &Scope{shared: &shared{files: newFileSet(), packages: packages}}
+	s.Reset()
+	return s
+}
+
+// ImportWith sets where packages come from.
+func (s *Scope) ImportWith(importer types.Importer) { s.importer = importer }
+
+// Files returns the file set of all positions in the session.
+func (s *Scope) Files() *token.FileSet { return s.files }
+
+// AddSource gives a text its positions.
+func (s *Scope) AddSource(name, text string) *Source { return newSource(s.files, name, text) }
+
+// Reset forgets every name, and returns the variables that they stood for.
+func (s *Scope) Reset() []*types.Var {
+	var variables []*types.Var
+	for _, b := range s.names {
+		if variable := b.variable(); variable != nil {
+			variables = append(variables, variable)
+		}
+	}
+	variables = slices.AppendSeq(variables, maps.Keys(s.enclosed))
+	s.names, s.users, s.dots = map[string]*binding{}, map[string]map[string]bool{}, nil
+	s.watchers, s.enclosed, s.origins = map[string][]*Closure{}, map[*types.Var]bool{}, origins{}
+	s.functions = map[types.Object]*Piece{}
+	return variables
+}
+
+func (s *Scope) fork() *Scope {
+	return &Scope{shared: s.shared, parent: s, names: map[string]*binding{}, users: map[string]map[string]bool{}, dots: slices.Clone(s.dots)}
+}
+
+func (s *Scope) lookup(key string) *binding {
+	if b, ok := s.names[key]; ok || s.parent == nil {
+		return b
+	}
+	return s.parent.lookup(key)
+}
+
+func (b *binding) variable() *types.Var {
+	if b == nil {
+		return nil
+	}
+	variable, _ := b.object.(*types.Var)
+	return variable
+}
+
+// Lookup returns what the user has defined under a name, or under T.M for a method; or nil.
+// A variable's own name may carry a suffix: see NameOf.
+func (s *Scope) Lookup(name string) types.Object {
+	if b := s.lookup(name); b != nil {
+		return b.object
+	}
+	return nil
+}
+
+// Definition returns where a name, or T.M, was defined.
+func (s *Scope) Definition(name string) (Span, bool) {
+	if b := s.lookup(name); b != nil {
+		return b.at, true
+	}
+	return Span{}, false
+}
+
+// PackagePath returns the package that a name stands for, by an import line or without one; or "".
+func (s *Scope) PackagePath(name string) string {
+	if b := s.lookup(name); b != nil {
+		return b.path
+	}
+	return s.packages[name]
+}
+
+// Names returns the names that the user has defined or imported, sorted.
+func (s *Scope) Names() []string {
+	var names []string
+	for scope := s; scope != nil; scope = scope.parent {
+		for key := range scope.names {
+			if s.lookup(key) != nil && !strings.ContainsAny(key, "."+hidden) {
+				names = append(names, key)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// NameOf returns the name that the user gave an object.
+func NameOf(object types.Object) string {
+	text, _, _ := strings.Cut(object.Name(), hidden)
+	return text
+}
+
+// isGlobal reports whether the object was declared at the top level of a cell.
+func isGlobal(object types.Object) bool {
+	return object != nil && isUsers(object) && object.Parent() != nil && object.Parent().Parent() == types.Universe
+}
+
+// unique returns a hidden name that is new in the session.
+func (s *shared) unique(stem string) string {
+	s.serial++
+	return stem + hidden + strconv.Itoa(s.serial)
+}
+
+func (s *Scope) bind(key string, b *binding) {
+	s.names[key] = b
+	if b == nil && s.parent == nil {
+		delete(s.names, key)
+	}
+	if b == nil || b.declaration == nil {
+		return
+	}
+	for _, used := range b.declaration.uses {
+		if s.users[used] == nil {
+			s.users[used] = map[string]bool{}
+		}
+		s.users[used][key] = true
+	}
+}
+
+// usersOf returns the live declarations that use a name, in a fixed order.
+func (s *Scope) usersOf(name string) []*declaration {
+	var keys []string
+	for scope := s; scope != nil; scope = scope.parent {
+		keys = slices.AppendSeq(keys, maps.Keys(scope.users[name]))
+	}
+	slices.Sort(keys)
+	var found []*declaration
+	for _, key := range slices.Compact(keys) {
+		if b := s.lookup(key); b != nil && b.declaration != nil && slices.Contains(b.declaration.uses, name) {
+			found = append(found, b.declaration)
+		}
+	}
+	return found
+}
+
+func (s *Scope) methodsOf(typeName string) []*declaration {
+	return slices.DeleteFunc(s.usersOf(typeName), func(d *declaration) bool { return d.receiver != typeName })
+}
+
+// rollBack takes back all but the first n changes to earlier types.
+func (s *shared) rollBack(n int) {
+	for _, undo := range slices.Backward(s.undo[n:]) {
+		undo()
+	}
+	s.undo = s.undo[:n]
+}
