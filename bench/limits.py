@@ -1,0 +1,57 @@
+"""Set ravel's large ops beside the machine's copy bandwidth, and show how their time grows at ten times the size."""
+
+from __future__ import annotations
+
+import argparse
+import math
+import statistics
+
+import numpy as np
+from kernels import Kernel
+from race import Runner
+from workloads import Workload, large
+
+# Each thread copies its share between two buffers that already exist, which no op that makes a new result can beat by much.
+COPY = """
+from, to := make([]byte, {bytes}), make([]byte, {bytes})
+for i := range 4096 {{ from[i] = byte(i) }}
+for n := 4096; n < len(from); n *= 2 {{ copy(from[n:], from[:n]) }}
+func copyAll(turns int) time.Duration {{
+    start, share := time.Now(), len(from) / arrays.Threads()
+    var threads sync.WaitGroup
+    for i := range arrays.Threads() {{
+        threads.Go(func() {{
+            for range turns {{ copy(to[i*share:], from[i*share:(i+1)*share]) }}
+        }})
+    }}
+    threads.Wait()
+    return time.Since(start)
+}}
+turns := 500_000_000/len(from) + 1
+fmt.Println(min(copyAll(turns), copyAll(turns), copyAll(turns)).Seconds() / float64(turns))
+"""
+
+
+def seconds(runner: Runner, work: Workload) -> float:
+    runner.load(work)
+    count = runner.calibrate(work)
+    return statistics.median(runner.seconds(work, count) / count for _ in range(5))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--ravel", required=True, help="the binary")
+    with Kernel.ravel(parser.parse_args().ravel) as kernel:
+        runner = Runner("ravel", kernel)
+        print(f"{'':22}{'MB moved':>10}{'GB/s':>10}{'copy GB/s':>12}{'at 10x size':>14}")
+        for work, tenfold in zip(large(), large(10_000_000, 6325)):
+            took = seconds(runner, work)
+            moved = int(runner.run("fmt.Println(r.Nbytes())"))
+            moved += sum(math.prod(x.shape) * np.dtype(x.dtype).itemsize for x in work.inputs.values())
+            copy = float(runner.run(COPY.format(bytes=moved // 2)))
+            growth = seconds(runner, tenfold) / took
+            print(f"{work.name:22}{moved / 1e6:10.1f}{moved / took / 1e9:10.1f}{moved / copy / 1e9:12.1f}{growth:13.1f}x", flush=True)
+
+
+if __name__ == "__main__":
+    main()
