@@ -34,7 +34,9 @@ def run(module: str, arguments: list[np.ndarray]) -> list[np.ndarray]:
 
 def join(parts: list[jax.Array], sharding: jax.sharding.Sharding) -> np.ndarray:
     """Put a result together from each device's part."""
-    tiles = sharding._to_xla_hlo_sharding(parts[0].ndim).tile_assignment_dimensions() or [1] * parts[0].ndim
+    if sharding.is_fully_replicated:
+        return np.asarray(parts[0])
+    tiles = sharding._to_xla_hlo_sharding(parts[0].ndim).tile_assignment_dimensions()
     shape = tuple(length * count for length, count in zip(parts[0].shape, tiles))
     return np.asarray(jax.make_array_from_single_device_arrays(shape, sharding, parts))
 
