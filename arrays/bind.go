@@ -126,8 +126,12 @@ func topTracer(in []*Array) (top tracer) {
 
 func init() {
 	observe.Identify = func(v any) (id uint64, ok bool) {
-		if x, _ := v.(*Array); x != nil && !x.tensor().IsTraced() {
-			return x.tensor().ID(), true
+		t, _ := v.(*tensor.Tensor) // a graph's constant
+		if x, ok := v.(*Array); ok {
+			t = (*tensor.Tensor)(x)
+		}
+		if t != nil && !t.IsTraced() {
+			return t.ID(), true
 		}
 		return 0, false
 	}

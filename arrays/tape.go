@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	"github.com/ravel-go/ravel/internal/graph"
+	"github.com/ravel-go/ravel/internal/observe"
+	"github.com/ravel-go/ravel/internal/site"
 )
 
 // tape lists the ops on its tracers as they run, to go back through them afterwards.
@@ -117,6 +119,7 @@ func (v *variable) concrete(need) *Array {
 
 // goBack passes cotangents from each op's results to its operands, and lets go of the op's arrays.
 func (t *tape) goBack(sums []cotangent) {
+	site.MarkBackward(site.Here(observe.Current() != nil))
 	for i := len(t.ops) - 1; i >= 0; i-- {
 		op := &t.ops[i]
 		seeds, reached := make([]*Array, len(op.out)), false

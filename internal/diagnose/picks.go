@@ -68,6 +68,9 @@ func (p *picker) add(w window, op int, piece value, s record.Site) {
 	if p.implied[p.Place(s)] && p.Ops[op].Prim == graph.Slice {
 		return // the library's own walk, which has a finding of its own
 	}
+	if p.IsBackward(s) {
+		return
+	}
 	w.array = p.origin[w.array]
 	key := pickKey{site: s, array: p.number[w.array], write: piece == written}
 	for axis, extent := range w.extent {

@@ -15,6 +15,8 @@ type Site int32
 type Places struct {
 	chains [][]site.Frame
 	places []int
+
+	backward []bool
 }
 
 // Sites returns how many sites there are.
@@ -33,6 +35,9 @@ func (p *Places) Frame(s Site) (f site.Frame) {
 
 // Place numbers s by its chain. In a compiled program, whose frames have no columns, the sites of a line share a place.
 func (p *Places) Place(s Site) int { return p.places[s] }
+
+// IsBackward reports whether the ops at s are a derivative's, which only mirror those of the user's function.
+func (p *Places) IsBackward(s Site) bool { return p.backward[s] }
 
 // eachSite visits every site that the trace holds.
 func (t *Trace) eachSite(visit func(Site) Site) {
@@ -85,6 +90,10 @@ func (t *Trace) resolveSites() {
 		sites[order[i]] = s
 	}
 	t.Places = r.Places
+	backward := site.Backward()
+	for s := range Site(t.Sites()) {
+		t.backward = append(t.backward, backward[t.Frame(s)])
+	}
 	t.eachSite(func(id Site) Site { return sites[id] })
 }
 

@@ -97,7 +97,7 @@ func (r *Report) jitText(s Style) (text string) {
 	if after := r.optimizedListing(s.Full); after != nil {
 		text = s.paint(bold, "Jit's passes leave "+diagnose.Plural(r.OptimizedOps(), "op"))
 		// A second graph that is long, or much the same, only hides the findings.
-		if rows := len(after.Rows(true)); s.Full || r.Count <= listing.Screenful/2 || rows <= listing.Screenful/2 && 4*r.OptimizedOps() <= 3*r.Count {
+		if rows := len(after.Rows(true)); s.Full || r.Count <= listing.Screenful/2 || rows <= listing.Screenful/2 && 2*r.OptimizedOps() <= r.Count {
 			text += ":\n" + after.Text(s.Full)
 		} else {
 			text += ", which --full shows\n"

@@ -26,6 +26,7 @@ var installed atomic.Pointer[Locator]
 // Use makes l the Locator. The interpreter needs its own, as runtime.Callers sees only the interpreter.
 // With nil, sites come from the Go stack again.
 func Use(l Locator) {
+	backward.Clear()
 	if l == nil {
 		installed.Store(nil)
 		return
