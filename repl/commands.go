@@ -29,6 +29,10 @@ func commands() []command {
 -p      set a variable after the notebook's cell tagged "parameters"`, runFile},
 		{[]string{"kernel"}, "ravel kernel install [--prefix DIR] | -f CONNECTION_FILE",
 			"Register the Jupyter kernel, for this user or under DIR; or serve Jupyter.", kernel},
+		{[]string{"build"}, "ravel build --with MODULE[@VERSION|=FOLDER]… [--source FOLDER] [-o FILE]", `Use the Go toolchain to make a ravel with more packages compiled in.
+--with    add the packages of a module, or one package and those below it
+--source  take ravel's own source from FOLDER, and do not fetch this version
+-o        write the binary to FILE, and not to ./ravel`, build},
 		{[]string{"version", "--version", "-version"}, "ravel version", "Print the version.", printVersion},
 		{[]string{"help", "--help", "-help", "-h"}, "ravel help [COMMAND]", "Print this text. At the prompt, try %help.", help},
 	}

@@ -26,6 +26,8 @@ type Package struct {
 	Source string
 	// Symbols holds each function, the address of each variable, and a nil pointer to each type.
 	Symbols map[string]any
+	// Docs holds doc comments, keyed as extract.Docs does.
+	Docs map[string]string
 }
 
 // preferred settles the names that several packages share.
@@ -83,6 +85,7 @@ func exportData(files fs.FS, path string) ([]byte, error) {
 
 // Register adds a package for every session. Its name needs no import line, unless another package has it.
 func Register(p Package) {
+	docs.Store(p.Path, p.Docs)
 	c := everyone()
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -1,5 +1,5 @@
-// Package extract describes compiled packages to the interpreter: their types
-// as export data, and their symbols as Go source. It needs the Go toolchain.
+// Package extract describes compiled packages to the interpreter: their types as export data, their
+// symbols as Go source, and their doc comments. Loading them needs the Go toolchain.
 package extract
 
 import (

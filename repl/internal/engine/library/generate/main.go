@@ -1,5 +1,5 @@
-// Generate writes the export data and the symbol table of one set of packages,
-// std or ravel, into the current folder.
+// Generate writes the export data, the doc comments and the symbol table of one set of
+// packages, std or ravel, into the current folder.
 package main
 
 import (
@@ -25,13 +25,16 @@ type set struct {
 	patterns []string
 	// platforms lists GOOS_GOARCH pairs. Those after the first store only the packages that differ from it.
 	platforms []string
+	// onlyDocs lists more packages, of which only the doc comments are kept.
+	onlyDocs []string
 }
 
 var sets = map[string]set{
-	"std": {[]string{"std"}, []string{"linux_amd64", "linux_arm64", "darwin_amd64", "darwin_arm64", "windows_amd64", "windows_arm64"}},
+	"std": {[]string{"std"}, []string{"linux_amd64", "linux_arm64", "darwin_amd64", "darwin_arm64", "windows_amd64", "windows_arm64"}, []string{"builtin"}},
 	"ravel": {
 		[]string{module + "arrays/...", module + "display/...", module + "explain/...", module + "timing/...", "gonum.org/v1/gonum/mat"},
 		[]string{"linux_amd64"},
+		nil,
 	},
 }
 
@@ -41,6 +44,9 @@ var skipped = regexp.MustCompile(`(^|/)(internal|vendor)(/|$)|^(unsafe|embed|plu
 
 func main() {
 	name := os.Getenv("GOPACKAGE")
+	if err := writeDocs(sets[name]); err != nil {
+		log.Fatal(err)
+	}
 	d, err := describe(sets[name])
 	if err != nil {
 		log.Fatal(err)
@@ -98,11 +104,7 @@ func (d description) write(name string) error {
 	if err != nil {
 		return err
 	}
-	archive, err := d.archive()
-	if err != nil {
-		return err
-	}
-	if err := os.WriteFile("export.zip", archive, 0o644); err != nil {
+	if err := writeArchive("export.zip", d.exports, ".x"); err != nil {
 		return err
 	}
 	return os.WriteFile("symbols.go", source, 0o644)
@@ -144,18 +146,20 @@ var Packages = []struct {
 %s}
 `
 
-func (d description) archive() ([]byte, error) {
+func writeArchive(file string, entries map[string][]byte, extension string) error {
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)
-	for _, name := range slices.Sorted(maps.Keys(d.exports)) {
-		entry, err := archive.Create(name + ".x")
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		entry, err := archive.Create(name + extension)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if _, err := entry.Write(d.exports[name]); err != nil {
-			return nil, err
+		if _, err := entry.Write(entries[name]); err != nil {
+			return err
 		}
 	}
-	err := archive.Close()
-	return data.Bytes(), err
+	if err := archive.Close(); err != nil {
+		return err
+	}
+	return os.WriteFile(file, data.Bytes(), 0o644)
 }
