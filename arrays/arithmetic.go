@@ -97,6 +97,18 @@ func (x *Array) Maximum(y any) *Array { return binary(graph.Max, x.term(), termO
 // Minimum returns the lesser of x and y at each place, or NaN where either is.
 func (x *Array) Minimum(y any) *Array { return binary(graph.Min, x.term(), termOf(y)) }
 
+// Fmax is Maximum, but gives the other operand where one is NaN.
+func (x *Array) Fmax(y any) *Array {
+	a, b := promoted(x, y)
+	return Where(a.Ge(b).Or(b.IsNaN()), a, b)
+}
+
+// Fmin is Minimum, but gives the other operand where one is NaN.
+func (x *Array) Fmin(y any) *Array {
+	a, b := promoted(x, y)
+	return Where(a.Le(b).Or(b.IsNaN()), a, b)
+}
+
 // Atan2 returns the angle of the point whose vertical coordinate is x and whose horizontal one is y.
 func (x *Array) Atan2(y any) *Array { return binary(graph.Atan2, x.term(), termOf(y)) }
 

@@ -8,6 +8,18 @@ import (
 	"github.com/ravel-go/ravel/internal/graph"
 )
 
+// NumPy's constants, for use as operands.
+const (
+	Pi = math.Pi // the circumference of a circle over its diameter
+	E  = math.E  // the base of natural logarithms
+)
+
+// The floats that Go has no constants for.
+var (
+	Inf = math.Inf(1) // positive infinity
+	NaN = math.NaN()  // not a number
+)
+
 // Zeros returns a Float64 array of zeros. Like Ones and Full it is a view of one number, and takes no memory.
 func Zeros(shape ...int) *Array { return scalar(Float64, 0).BroadcastTo(shape...) }
 
@@ -110,10 +122,34 @@ func Linspace(start, stop any, n int) *Array {
 // Logspace returns n values from 10 to the power start to 10 to the power stop, evenly spaced in their logarithms.
 func Logspace(start, stop any, n int) *Array { return Pow(10, Linspace(start, stop, n)) }
 
-// Eye returns the n×n identity matrix of Float64.
-func Eye(n int) *Array {
-	tensor.Reserve(Float64, tensor.CheckedSize(Float64, []int{n, n}))
-	return counting(Int64, n).ExpandDims(1).Eq(counting(Int64, n)).AsType(Float64)
+// Geomspace returns n values from start to stop, both included, each a fixed multiple of the one before.
+func Geomspace(start, stop float64, n int) *Array {
+	if !(start > 0 && stop > 0 || start < 0 && stop < 0) {
+		panic(fault.New(ErrValue, "needs two positive or two negative ends, not %v and %v", start, stop))
+	}
+	values := Logspace(New(math.Abs(start)).Log10(), New(math.Abs(stop)).Log10(), n).Copysign(start)
+	return values.With(stop, "-1:").With(start, ":1")
+}
+
+// Eye returns the n×n identity matrix of Float64. As in NumPy, Eye(n, columns) is not
+// square, and Eye(n, columns, k) has its ones k columns to the right of the diagonal.
+func Eye(n int, more ...int) *Array {
+	given := [2]int{n, 0}
+	if copy(given[:], more) < len(more) {
+		panic(fault.Hinted(fault.New(ErrValue, "takes 1 to 3 numbers, not %d", 1+len(more)), "write Eye(n), Eye(n, columns) or Eye(n, columns, k)"))
+	}
+	columns, offset := given[0], given[1]
+	tensor.Reserve(Float64, tensor.CheckedSize(Float64, []int{n, columns}))
+	return stretched(counting(Int64, n), 1, offset).ExpandDims(1).Eq(counting(Int64, columns)).AsType(Float64)
+}
+
+// Indices returns an array whose row i holds, for each place in the shape, its index along axis i.
+func Indices(shape ...int) *Array {
+	grids := make([]*Array, len(shape))
+	for axis, n := range shape {
+		grids[axis] = counting(Int64, n).withShape(padRight([]int{n}, len(shape)-axis)).BroadcastTo(shape...)
+	}
+	return Stack(grids, 0)
 }
 
 // Meshgrid returns a grid of coordinates for each 1-d array. As in NumPy's

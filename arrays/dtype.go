@@ -102,6 +102,26 @@ func ResultType(operands ...any) DType {
 // CanCast reports whether converting from one dtype to the other is safe in NumPy's sense.
 func CanCast(from, to DType) bool { return promote(checkedDType(from), checkedDType(to)) == to }
 
+var dtypeKinds = map[string]func(DType) bool{
+	"bool":             func(d DType) bool { return d == Bool },
+	"signed integer":   DType.IsSigned,
+	"unsigned integer": DType.IsUnsigned,
+	"integral":         DType.IsInteger,
+	"real floating":    DType.IsFloat,
+	"complex floating": func(DType) bool { return false },
+	"numeric":          func(d DType) bool { return d != Bool },
+}
+
+// Isdtype reports whether a dtype is of a kind: "bool", "signed integer", "unsigned integer", "integral", "real floating" or "numeric".
+func Isdtype(dtype DType, kind string) bool {
+	is, ok := dtypeKinds[kind]
+	if !ok {
+		panic(fault.Hinted(fault.New(ErrValue, "%q is not a kind of dtype", kind),
+			`use "bool", "signed integer", "unsigned integer", "integral", "real floating" or "numeric"`))
+	}
+	return is(checkedDType(dtype))
+}
+
 // FloatInfo holds the limits of a floating-point dtype.
 type FloatInfo struct {
 	Bits           int

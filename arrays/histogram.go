@@ -7,21 +7,41 @@ import (
 	"github.com/ravel-go/ravel/internal/graph"
 )
 
-// Bincount counts how often each of 0, 1, … up to the greatest occurs in a 1-d array of integers.
-// The result is at least as long as the optional minimum. For weighted counts, use ScatterAdd.
-func (x *Array) Bincount(minLength ...int) *Array {
+// Bincount counts how often each of 0, 1, … up to the greatest occurs in a 1-d array of integers. An option
+// is an array of weights, which are summed as Float64 in place of counting, or an int, the least length of the result.
+func (x *Array) Bincount(options ...any) *Array {
 	x.needRank(1, 1, "a 1-d array")
 	if x.DType() == Bool {
 		x = x.AsType(Int64)
 	}
-	indices, length := x.asIndices(), optional(minLength, 0, "minimum length")
+	indices := x.asIndices()
+	weights, length := x.countingOptions(options)
 	if known := (*Array)(indices.values(needShape)); known.Size() > 0 {
 		if least := known.Min().Int(); least < 0 {
 			panic(fault.Hinted(fault.New(ErrValue, "cannot count the negative number %d", least), "use UniqueCounts"))
 		}
 		length = max(length, min(known.Max().Int(), math.MaxInt-1)+1)
 	}
+	if weights != nil {
+		return Zeros(length).ScatterAdd(indices, weights, 0)
+	}
 	return tally(indices, length)
+}
+
+func (x *Array) countingOptions(options []any) (weights *Array, length int) {
+	for _, option := range options {
+		switch t := termOf(option); {
+		case t.array == nil && t.dtype.IsInteger() && t.float() >= 0:
+			length = t.int()
+		case t.array == nil:
+			panic(fault.New(ErrValue, "the least length must be a count, not %s", t.String()))
+		case t.array.hasShape(x.shape()):
+			weights = t.array
+		default:
+			panic(fault.New(ErrShape, "weights of shape %s do not match shape %s", t.array.tuple(), x.tuple()))
+		}
+	}
+	return weights, length
 }
 
 func tally(indices *Array, length int) *Array {

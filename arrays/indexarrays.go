@@ -120,7 +120,12 @@ func (x *Array) Nonzero() []*Array {
 }
 
 // Argwhere returns a row of indices for each element that is true or not zero.
-func (x *Array) Argwhere() *Array { return Stack(x.Nonzero(), 1) }
+func (x *Array) Argwhere() *Array {
+	if x.Ndim() == 0 {
+		return x.Ravel().Argwhere().Index(":, :0")
+	}
+	return Stack(x.Nonzero(), 1)
+}
 
 // UnravelIndex returns, for each axis of a shape, the indices of the places x in its flattened form.
 func (x *Array) UnravelIndex(shape ...int) []*Array {

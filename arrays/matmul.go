@@ -49,6 +49,18 @@ func (x *Array) Dot(y any) *Array {
 	return a.Tensordot(b.Moveaxis(-2, 0), 1)
 }
 
+// Inner sums the products over the last axes of x and y, for each pairing of their other axes.
+func (x *Array) Inner(y any) *Array {
+	a, b := promoted(x, y)
+	if a.Ndim() == 0 || b.Ndim() == 0 {
+		return a.Mul(b)
+	}
+	if a.length(-1) != b.length(-1) {
+		panic(fault.New(ErrShape, "shapes %s and %s differ along their last axes", a.tuple(), b.tuple()))
+	}
+	return a.Tensordot(b.Moveaxis(-1, 0), 1)
+}
+
 // Outer returns the matrix of the products of each element of x with each of y.
 func (x *Array) Outer(y any) *Array { return x.Reshape(x.Size(), 1).Mul(asArray(y).Ravel()) }
 

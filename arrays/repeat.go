@@ -69,10 +69,25 @@ func (x *Array) Tile(reps ...int) *Array {
 func (x *Array) Append(values any, axis int) *Array {
 	axis = x.axis(axis)
 	x, v := promoted(x, values)
-	if v.Ndim() < x.Ndim() {
-		v = v.spread(x.shapeWith(axis)).ExpandDims(axis)
+	return concatenate(List{x, x.entries(v, axis)}, axis)
+}
+
+// Insert puts an operand, converted to x's dtype, before an index of an axis. It takes what Append does.
+func (x *Array) Insert(index int, values any, axis int) *Array {
+	axis = x.axis(axis)
+	n := x.shape()[axis]
+	if index != n {
+		index = x.checkedIndex(index, axis)
 	}
-	return concatenate(List{x, v}, axis)
+	return concatenate(List{x.between(0, index, axis), x.entries(termOf(values).as(x.DType()), axis), x.between(index, n, axis)}, axis)
+}
+
+// entries returns v as entries of an axis of x.
+func (x *Array) entries(v *Array, axis int) *Array {
+	if v.Ndim() < x.Ndim() {
+		return v.spread(x.shapeWith(axis)).ExpandDims(axis)
+	}
+	return v
 }
 
 // Delete returns x without the entries of an axis at the given indices, an operand of integers.

@@ -125,6 +125,12 @@ func (x *Array) ExpandDims(axis int) *Array {
 	return x.Reshape(append(append(append(room[:0], x.shape()[:axis]...), 1), x.shape()[axis:]...)...)
 }
 
+// Atleast1d returns x, or a 0-d x as a vector of one element.
+func (x *Array) Atleast1d() *Array { return x.withShape(padLeft(x.shape(), 1)) }
+
+// Atleast2d returns x, or a 0-d or 1-d x as a matrix of one row.
+func (x *Array) Atleast2d() *Array { return x.withShape(padLeft(x.shape(), 2)) }
+
 // Flip returns a view with the given axes reversed, or all of them.
 func (x *Array) Flip(axes ...int) *Array {
 	set := x.axes(axes)
@@ -138,6 +144,26 @@ func (x *Array) Flip(axes ...int) *Array {
 		p = withRange(p, start, stop, step)
 	}
 	return bind(graph.Slice, &p, x)
+}
+
+// Flipud returns a view with the rows in reverse order.
+func (x *Array) Flipud() *Array { return x.Flip(0) }
+
+// Fliplr returns a view with the columns in reverse order.
+func (x *Array) Fliplr() *Array { return x.Flip(1) }
+
+// Rot90 returns a view with the first two axes turned a quarter anticlockwise, once or the given number of times.
+func (x *Array) Rot90(times ...int) *Array {
+	x.needRank(2, tensor.MaxRank, "at least 2 axes")
+	switch optional(times, 1, "number of turns") & 3 {
+	case 1:
+		return x.Flip(1).Swapaxes(0, 1)
+	case 2:
+		return x.Flip(0, 1)
+	case 3:
+		return x.Swapaxes(0, 1).Flip(1)
+	}
+	return x
 }
 
 func withRange(p graph.Params, start, stop, step int) graph.Params {

@@ -18,6 +18,15 @@ func (x *Array) Split(sections, axis int) []*Array {
 	return x.ArraySplit(sections, axis)
 }
 
+// Hsplit is Split along the axis that Hstack joins: axis 1, or axis 0 of a 1-d array.
+func (x *Array) Hsplit(sections int) []*Array { return x.Split(sections, min(max(x.Ndim()-1, 0), 1)) }
+
+// Vsplit is Split along the rows of an array of at least 2 axes.
+func (x *Array) Vsplit(sections int) []*Array {
+	x.needRank(2, tensor.MaxRank, "at least 2 axes")
+	return x.Split(sections, 0)
+}
+
 // ArraySplit returns views of sections of an axis. Where they cannot be equal, the first ones are longer by one.
 func (x *Array) ArraySplit(sections, axis int) []*Array {
 	n := x.length(axis)

@@ -31,10 +31,10 @@ func (x *Array) Average(weights any, axes ...int) *Array {
 func (x *Array) Cov(others ...*Array) *Array {
 	variables := append(List{x}, others...)
 	for i, v := range variables {
-		v.needRank(1, 2, "a vector or a matrix")
+		v.needRank(0, 2, "a vector or a matrix")
 		variables[i] = v.AsType(Float64)
 	}
-	if x = variables[0].withShape(padLeft(x.shape(), 2)); len(others) > 0 {
+	if x = variables[0].Atleast2d(); len(others) > 0 {
 		x = Vstack(variables)
 	}
 	centred := x.Sub(x.KeepDims().Mean(1))

@@ -10,6 +10,18 @@ import (
 // Neg returns -x. Unsigned integers wrap around.
 func (x *Array) Neg() *Array { return bind(graph.Neg, nil, x.notBool()) }
 
+// Positive returns +x, which is x.
+func (x *Array) Positive() *Array { return x.notBool() }
+
+// Real returns x: no dtype is complex.
+func (x *Array) Real() *Array { return (*Array)(x.tensor()) }
+
+// Imag returns zeros of x's shape and dtype.
+func (x *Array) Imag() *Array { return x.ZerosLike() }
+
+// Conj returns x, as Real does.
+func (x *Array) Conj() *Array { return x.Real() }
+
 // Sign returns -1, 0 or 1 for each element, and NaN for NaN.
 func (x *Array) Sign() *Array { return bind(graph.Sign, nil, x.notBool()) }
 

@@ -17,7 +17,7 @@ var vectorFunctions = map[graph.Prim]simd.UnaryOp{
 var scalarFunctions = map[graph.Prim]func(float64) float64{
 	graph.Expm1: math.Expm1, graph.Log1p: math.Log1p, graph.Log2: log2, graph.Log10: log10,
 	graph.Tan: math.Tan, graph.Asin: asin, graph.Acos: acos, graph.Atan: math.Atan,
-	graph.Sinh: math.Sinh, graph.Cosh: math.Cosh, graph.Asinh: math.Asinh, graph.Acosh: math.Acosh, graph.Atanh: math.Atanh,
+	graph.Sinh: sinh, graph.Cosh: cosh, graph.Asinh: math.Asinh, graph.Acosh: math.Acosh, graph.Atanh: math.Atanh,
 }
 
 var scalarPairs = map[graph.Prim]func(a, b float64) float64{
@@ -42,7 +42,7 @@ func addFloatLoops[T simd.Float](s *suite) {
 
 // powerLoop multiplies or takes a root for the exponents that people write most.
 func powerLoop[T simd.Float](s *suite) Loop {
-	general := zipLoop(func(a, b T) T { return T(math.Pow(float64(a), float64(b))) })
+	general := zipLoop(func(a, b T) T { return T(pow(float64(a), float64(b))) })
 	cube, one := mapLoop(func(v T) T { return T(float64(v) * float64(v) * float64(v)) }), T(1)
 	return func(n int, dst, x, y, _ unsafe.Pointer, repeated Repeated) {
 		switch exponent := *(*T)(y); {
@@ -139,3 +139,19 @@ func log10(x float64) float64 {
 func asin(x float64) float64 { return math.Atan2(x, math.Sqrt((1-x)*(1+x))) }
 
 func acos(x float64) float64 { return math.Atan2(math.Sqrt((1-x)*(1+x)), x) }
+
+// sinh and cosh stay finite just past the point where Exp overflows, as those of package math do not.
+func sinh(x float64) float64 {
+	if math.Abs(x) > 700 {
+		return math.Copysign(cosh(x), x)
+	}
+	return math.Sinh(x)
+}
+
+func cosh(x float64) float64 {
+	if math.Abs(x) > 700 {
+		root := math.Exp(math.Abs(x) / 2)
+		return root / 2 * root
+	}
+	return math.Cosh(x)
+}

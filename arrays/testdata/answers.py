@@ -1,0 +1,143 @@
+"""Writes answers.txt.gz: NumPy's answer to each line of expressions.txt, for every dtype and several shapes.
+
+Run it in this folder. In the output, "input NAME VALUES" defines x, y and i; "case EXPRESSION" starts a case;
+and each other line is "NAME VALUES", "NAME text JSON" or "NAME refused". An array is "dtype shape elements…",
+and " | " stands between arrays. The functions below that NumPy lacks state ravel's deliberate differences.
+"""
+
+from __future__ import annotations
+
+import gzip
+import json
+import math
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Input = tuple[Array, Array, Array]
+
+DTYPES = "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float32 float64".split()
+SHAPES = {"vector": (7,), "matrix": (3, 4), "cube": (2, 2, 3), "broadcast": (3, 4), "0-d": (), "empty": (0, 4)}
+
+
+def axial(x: Array, least: int = 1) -> Array:
+    """NumPy lends a missing axis to some functions, and ravel refuses."""
+    if np.ndim(x) < least:
+        raise ValueError("too few axes")
+    return x
+
+
+def fractional(x: Array) -> Array:
+    """Integers become floats first, so that they cannot overflow on the way to a float result."""
+    return x if x.dtype.kind == "f" else x.astype("float64")
+
+
+def quantiles(function: Callable[..., Array], x: Array, q: Any, axis: int | None = None, keepdims: bool = False) -> Array:
+    """Bools have quantiles too, and those of nothing are NaN."""
+    x = fractional(x)
+    if x.size == 0:
+        return np.full(np.shape(q) + x.sum(axis, keepdims=keepdims).shape, np.nan, np.result_type(x, q))
+    return function(x, q, axis, keepdims=keepdims)
+
+
+def shown(x: Array) -> str:
+    """Bools are spelled as in Go, and padded only beside a false."""
+    if x.dtype != bool:
+        return str(x)
+    return np.array2string(np.asarray(x), formatter={"bool": lambda v: str(v).lower().rjust(4 if x.all() else 5)})
+
+
+def assigned(x: Array, where: Any, value: Any) -> Array:
+    x = np.array(x)
+    x[where] = value
+    return x
+
+
+def scattered(x: Array, i: Array, values: Array, add: bool = False) -> Array:
+    x = np.array(axial(x))
+    for source in np.ndindex(i.shape):
+        target = (*source[:-1], i[source])
+        x[target] = x[target] + values[source] if add else values[source]
+    return x
+
+
+def ordinary(dtype: str, kind: str, seed: int) -> Array:
+    shape = SHAPES[kind]
+    values = (np.arange(math.prod(shape)) + seed) ** 2 * seed % 11 - (3 if dtype[0] in "if" else 1 if dtype == "bool" else 0)
+    x = (values * 0.375 if dtype[0] == "f" else values % 2 if dtype == "bool" else values).astype(dtype).reshape(shape)
+    return np.broadcast_to(x[:1], shape) if kind == "broadcast" else x
+
+
+def extreme(dtype: str) -> Array:
+    if dtype == "bool":
+        return ordinary(dtype, "matrix", 3)
+    if dtype[0] == "f":
+        limits = np.finfo(dtype)
+        values = [np.nan, np.inf, -np.inf, limits.max, -1e-30, limits.smallest_subnormal, 1, -1, -0.0, 1e22, np.nan, 710]
+    else:
+        low, high = np.iinfo(dtype).min, np.iinfo(dtype).max
+        values = [low, high, 0, 1, high - 1, low + 1, high // 2, 64, -1 if low else 2, 7, low, high]
+    return np.array(values, dtype).reshape(3, 4)
+
+
+def inputs() -> Iterator[tuple[str, Input]]:
+    def indices(shape: tuple[int, ...]) -> Array:
+        return (np.arange(math.prod(shape)) ** 2 % 5 % (shape or (1,))[-1]).reshape(shape)
+
+    for dtype in DTYPES:
+        for kind, shape in SHAPES.items():
+            yield f"{kind}/{dtype}", (ordinary(dtype, kind, 2), ordinary(dtype, kind, 7), indices(shape))
+        yield f"extreme/{dtype}", (extreme(dtype), np.roll(extreme(dtype), 4), indices((3, 4)))
+        for other in DTYPES:
+            yield f"mixed/{dtype}/{other}", (ordinary(dtype, "vector", 2), ordinary(other, "vector", 7), indices((7,)))
+
+
+def expressions() -> Iterator[tuple[str, str, str]]:
+    """Yields each line's mark, its Go and its Python."""
+    names = [""]
+    for line in Path("expressions.txt").read_text().splitlines():
+        if not line or line.startswith("OP in "):
+            names = line.split()[2:] or [""]
+        elif not line.startswith("#"):
+            mark = next((word for word in ("mixed", "finite") if line.startswith(word + " ")), "")
+            go, python = line.removeprefix(mark).strip().split(" | ")
+            for ours, _, theirs in (name.partition("=") for name in names):
+                yield mark, go.replace("OP", ours), python.replace("OP", theirs or ours.lower())
+
+
+def spelled(values: Any) -> str:
+    arrays = map(np.asarray, values if isinstance(values, (list, tuple)) else [values])
+    return " | ".join(" ".join([str(x.dtype), f"({','.join(map(str, x.shape))})", *map(str, x.ravel())]) for x in arrays)
+
+
+def answer(python: str, x: Array, y: Array, i: Array) -> str:
+    try:
+        result = eval(python, {**globals(), "x": x, "y": y, "i": i})
+    except (ValueError, IndexError, TypeError, OverflowError, ZeroDivisionError):
+        return "refused"
+    if isinstance(result, str):
+        return "text " + json.dumps(result)
+    if getattr(result, "dtype", None) == "float16":  # ravel computes these in float32
+        return answer(python, x.astype("float32"), y.astype("float32"), i)
+    return spelled(result)
+
+
+def lines() -> Iterator[str]:
+    given = dict(inputs())
+    for name, arrays in given.items():
+        yield f"input {name} {spelled(arrays)}"
+    for mark, go, python in expressions():
+        yield f"case {go}"
+        for name, arrays in given.items():
+            if name.startswith("mixed") == (mark == "mixed") and not (mark == "finite" and name.startswith("extreme")):
+                yield f"{name} {answer(python, *arrays)}"
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    Path("answers.txt.gz").write_bytes(gzip.compress("\n".join(lines()).encode(), mtime=0))
