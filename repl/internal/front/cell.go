@@ -11,8 +11,8 @@ import (
 type Mode struct {
 	// ShowAll shows every top-level expression, as a script does, and not only the last.
 	ShowAll bool
-	// Result is the n of the Out[n] that keeps the last value, or 0.
-	Result int
+	// Keep gives the last value a variable: see Step.Result.
+	Keep bool
 	// Preview says what a command will do to the session's names, or that it is wrong.
 	Preview func(*Command) (Preview, error)
 }
@@ -177,6 +177,9 @@ func (c *Cell) Next() (*Step, *Command, error) {
 	step, err := c.nextStep()
 	return step, nil, err
 }
+
+// Abandon drops the rest of the cell.
+func (c *Cell) Abandon() { c.first, c.parts, c.adopted = nil, nil, nil }
 
 // IsLast reports whether nothing follows the command in the cell.
 func (c *Cell) IsLast(command *Command) bool { return c.last.command == command }

@@ -11,6 +11,7 @@ const (
 	TypeError   = "TypeError"
 	ImportError = "ImportError"
 	LimitError  = "LimitError"
+	UsageError  = "UsageError"
 )
 
 // Error is a fault in the user's source.

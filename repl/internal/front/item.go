@@ -33,6 +33,9 @@ func (it *item) parse() (ast.Stmt, *Error) {
 	if it.callee != "" {
 		return &ast.ExprStmt{X: call(it.span.Pos(), name(it.span.Pos(), it.callee))}, nil
 	}
+	if it.given != "" {
+		return define(it.span.Pos(), name(it.span.Pos(), it.declares[0]), name(it.span.Pos(), it.given)), nil
+	}
 	if it.kind == statementItem && it.group == token.ILLEGAL {
 		statements, err := parseStatements(it.span, it.words)
 		if len(statements) == 1 {
@@ -58,8 +61,8 @@ func (it *item) parse() (ast.Stmt, *Error) {
 // qualifiers set it returns only those before a dot.
 func (it *item) mentions(qualifiers bool) []string {
 	var names []string
-	if it.callee != "" && !qualifiers {
-		names = append(names, it.callee)
+	if made := it.callee + it.given; made != "" && !qualifiers {
+		names = append(append(names, made), it.declares...)
 	}
 	for i, w := range it.words {
 		if w.token == token.IDENT && (i == 0 || it.words[i-1].token != token.PERIOD) &&

@@ -15,7 +15,7 @@ func (s *Scope) Loop(setup []Span, body Span) (*Step, error) {
 	}
 	step, err := u.finish()
 	if err == nil {
-		step.changes, step.dots = nil, nil
+		step.changes, step.dots, step.Scratch = nil, nil, u.globals
 	}
 	return step, err
 }
@@ -77,7 +77,7 @@ func (s *Scope) addLocal(p *plan, items []*item) error {
 // Examine checks one expression or statement in the session's scope, and runs nothing. Where the code
 // parses it returns a piece, whose Info holds what could be worked out even if there is an error too.
 func (s *Scope) Examine(code string) (*Piece, error) {
-	source := s.AddSource("", code)
+	source := newSource(s.files, "", code)
 	defer s.files.RemoveFile(source.file)
 	items, err := readItems(source.Body())
 	if err != nil {

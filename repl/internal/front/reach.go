@@ -12,6 +12,8 @@ type Watch struct {
 	origin
 	// At is the call.
 	At Span
+	// Noted says that the user has been told that the function is traced on every call.
+	Noted bool
 }
 
 // Watch returns what the hook Watch was given the number of. Any goroutine may call it.
@@ -86,7 +88,7 @@ func (w *wiring) watchJitted(n ast.Node) ast.Node {
 	}
 	if callee := calledFromArrays(w.out, c); callee == "Jit" || callee == "JitN" {
 		written := w.original[c].(*ast.CallExpr)
-		id := w.scope.watches.add(&Watch{origin{nil, written.Args[0], w.kept}, w.kept.Extent(written)})
+		id := w.scope.watches.add(&Watch{origin: origin{nil, written.Args[0], w.kept}, At: w.kept.Extent(written)})
 		c.Args[0] = w.hook(c.Lparen, HooksPath, "Watch", w.constant(id), c.Args[0])
 	}
 	return n

@@ -48,6 +48,13 @@ func (s *Scope) ForgetResult(n int) bool {
 	return true
 }
 
+// Capture returns the cell that defines the r of `r := %magic` as what a variable holds.
+func (s *Scope) Capture(command *Command, value *types.Var) *Cell {
+	it := &item{span: command.Whole, given: "given" + hidden, declares: []string{command.Target}}
+	s.bind(it.given, &binding{object: value})
+	return &Cell{scope: s, last: it, parts: [][]*item{{it}}, defined: map[string]bool{}}
+}
+
 // isShown reports whether a top-level expression has a value worth showing.
 func (u *unit) isShown(e ast.Expr) bool {
 	if tuple, ok := u.info.TypeOf(e).(*types.Tuple); ok && tuple.Len() == 0 {

@@ -5,7 +5,9 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"regexp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -33,6 +35,7 @@ type shared struct {
 	undo     []func() // takes back the methods that checks have added to earlier types
 
 	tables
+	sources    table[Source]
 	watchers   map[string][]*Closure // the closures that are up to date, by the names that they use
 	enclosed   map[*types.Var]bool   // variables that code may reach after their name has moved on
 	origins    origins
@@ -50,17 +53,20 @@ type tables struct {
 // table is a list that one goroutine appends to while any may read it.
 type table[T any] struct{ rows atomic.Pointer[[]*T] }
 
-func (t *table[T]) add(row *T) (id int) {
-	var rows []*T
-	if old := t.rows.Load(); old != nil {
-		rows = *old
+func (t *table[T]) all() []*T {
+	if rows := t.rows.Load(); rows != nil {
+		return *rows
 	}
-	rows = append(rows, row)
+	return nil
+}
+
+func (t *table[T]) add(row *T) (id int) {
+	rows := append(t.all(), row)
 	t.rows.Store(&rows)
 	return len(rows) - 1
 }
 
-func (t *table[T]) row(id int) *T { return (*t.rows.Load())[id] }
+func (t *table[T]) row(id int) *T { return t.all()[id] }
 
 // binding is what a name stands for: an object, or an imported package.
 type binding struct {
@@ -122,7 +128,31 @@ func (s *Scope) ImportWith(importer types.Importer) { s.importer = importer }
 func (s *Scope) Files() *token.FileSet { return s.files }
 
 // AddSource gives a text its positions.
-func (s *Scope) AddSource(name, text string) *Source { return newSource(s.files, name, text) }
+func (s *Scope) AddSource(name, text string) *Source {
+	source := newSource(s.files, name, text)
+	s.sources.add(source)
+	return source
+}
+
+// SpanAt returns the empty span at a position, unless that is in none of the user's sources. Any goroutine may call it.
+func (s *Scope) SpanAt(pos token.Pos) (Span, bool) {
+	sources := s.sources.all()
+	after := sort.Search(len(sources), func(i int) bool { return sources[i].file.Base() > int(pos) })
+	if after == 0 || int(pos) > sources[after-1].file.Base()+sources[after-1].file.Size() {
+		return Span{}, false
+	}
+	return sources[after-1].between(pos, pos), true
+}
+
+// Source returns the newest source of a name, or nil. Any goroutine may call it.
+func (s *Scope) Source(name string) *Source {
+	for _, source := range slices.Backward(s.sources.all()) {
+		if source.Name == name {
+			return source
+		}
+	}
+	return nil
+}
 
 // Reset forgets every name, and returns the variables that they stood for.
 func (s *Scope) Reset() []*types.Var {
@@ -202,6 +232,13 @@ func NameOf(object types.Object) string {
 	text, _, _ := strings.Cut(object.Name(), hidden)
 	return text
 }
+
+// FunctionName returns what the user calls a function of the engine's, or "" for a cell's top level.
+func FunctionName(name string) string {
+	return strings.TrimPrefix(madeUpSuffix.ReplaceAllString(name, ""), ".")
+}
+
+var madeUpSuffix = regexp.MustCompile(hidden + `\d*`)
 
 // isGlobal reports whether the object was declared at the top level of a cell.
 func isGlobal(object types.Object) bool {

@@ -124,6 +124,13 @@ func (s Span) Pos() token.Pos { return s.Source.file.Pos(s.Start) }
 // Position returns the file, line and column where the span starts.
 func (s Span) Position() token.Position { return s.Source.file.Position(s.Pos()) }
 
+// Surroundings returns the text of the span's first line, before and from where the span starts.
+func (s Span) Surroundings() (before, after string) {
+	text := s.Source.Text
+	rest, _ := Span{s.Source, s.Start, len(text)}.CutLine()
+	return strings.TrimPrefix(text[strings.LastIndexByte(text[:s.Start], '\n')+1:s.Start], byteOrderMark), rest.Text()
+}
+
 func (s Span) endPos() token.Pos { return s.Source.file.Pos(s.End) }
 
 func (s Span) holds(pos token.Pos) bool { return s.Pos() <= pos && pos <= s.endPos() }

@@ -26,6 +26,7 @@ type item struct {
 
 	group    token.Token // VAR or TYPE for one spec of a parenthesized declaration
 	callee   string      // of the statement that stands for running main or init
+	given    string      // of the statement that defines a magic's target: the name of the magic's value
 	alias    string      // the name under which an init function is declared
 	cell     *Cell
 	parsed   ast.Stmt // a tree that no check has used yet

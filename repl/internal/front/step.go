@@ -18,6 +18,8 @@ type Step struct {
 	Statements, Declarations []*Piece
 	// Result is where the value of the last statement belongs if it is shown, or nil.
 	Result *types.Var
+	// Scratch holds the variables in which timed code stores its values.
+	Scratch []*types.Var
 	// Defers says that Main defers a call, so that the rest of the cell must run before it returns.
 	Defers bool
 
@@ -79,7 +81,7 @@ func (u *unit) settleStatement(p *piece, step *Step, index int) *Piece {
 	} else {
 		u.settleExpression(p)
 	}
-	if p.value == shown && p.item == u.cell.last && u.cell.mode.Result > 0 {
+	if p.value == shown && p.item == u.cell.last && u.cell.mode.Keep {
 		step.Result = u.newGlobal(u.scope.unique("Out"), firstType(u.info.TypeOf(p.tree().(*ast.ExprStmt).X)))
 	}
 	return &Piece{Span: p.item.span, Node: p.tree(), Info: u.info, Shown: p.value == shown, sugars: u.sugars}

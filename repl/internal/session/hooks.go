@@ -1,0 +1,77 @@
+package session
+
+import (
+	"go/types"
+
+	"github.com/ravel-go/ravel/arrays"
+	"github.com/ravel-go/ravel/internal/expression"
+	"github.com/ravel-go/ravel/repl/internal/engine"
+	"github.com/ravel-go/ravel/repl/internal/front"
+)
+
+// addHooks declares the functions through which running code calls the session.
+func (s *Session) addHooks() {
+	s.engine.Add(engine.Package{
+		Path: front.HooksPath,
+		Source: `package hooks
+func Reached(statement int)
+func Show(values ...any)
+func Closure(id int) any
+func Watch(id int, f any) any`,
+		Symbols: map[string]any{"Reached": s.reached, "Show": s.show, "Closure": s.closure, "Watch": s.watch},
+	})
+	// This one stands apart so that a cell without arrays does not pay for importing them.
+	s.engine.Add(engine.Package{
+		Path: front.OperatorsPath,
+		Source: `package operators
+import "` + front.ArraysPath + `"
+func Evaluate(expression int, operands ...any) *arrays.Array`,
+		Symbols: map[string]any{"Evaluate": s.evaluate},
+	})
+}
+
+func (s *Session) reached(statement int) {
+	s.state.Lock()
+	e := s.execution
+	if e != nil {
+		e.reached = statement
+	}
+	s.state.Unlock()
+	if e != nil && statement == len(e.step.Statements) {
+		e.atEnd()
+	}
+}
+
+func (s *Session) evaluate(id int, operands ...any) *arrays.Array {
+	return expression.Evaluate(s.scope.Expression(id).Code, operands...).(*arrays.Array)
+}
+
+// recompiled is the body of a closure, compiled against the names of some time.
+type recompiled struct {
+	function *types.Func
+	value    any
+}
+
+// closure returns the body of a function literal that uses a name which has since been redefined.
+func (s *Session) closure(id int) any {
+	var body recompiled
+	err := s.withScope(func() error {
+		c := s.scope.Closure(id)
+		if body = s.bodies[c]; c.Current != nil && c.Current == body.function {
+			return nil
+		}
+		step, err := s.scope.Recompile(c)
+		if err == nil {
+			err = s.install(step)
+		}
+		if err == nil {
+			c.Current, body = step.Main, recompiled{step.Main, s.engine.Func(step.Main).Interface()}
+			s.bodies[c] = body
+		}
+		return err
+	})
+	if err != nil {
+		panic(err.Error())
+	}
+	return body.value
+}
