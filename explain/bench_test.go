@@ -49,7 +49,7 @@ func BenchmarkAnalyse(b *testing.B) {
 			sumRows(data(ops / 3))
 			trace := recorder.Stop()
 			for b.Loop() {
-				report.New(trace, nil).Text(report.Style{})
+				report.New(trace, nil, nil).Text(report.Style{})
 			}
 			b.ReportMetric(float64(b.Elapsed())/float64(b.N*ops), "ns/recorded-op")
 		})

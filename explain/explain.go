@@ -47,7 +47,7 @@ type Finding struct {
 // If f panics, the report covers the ops so far and holds the panic as its Err.
 func Run(f func()) *Report {
 	trace, err := recorded(f)
-	full := report.New(trace, nil)
+	full := report.New(trace, nil, nil)
 	if err != nil {
 		full.Stopped = err.Error()
 	}

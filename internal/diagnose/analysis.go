@@ -40,6 +40,7 @@ var detectors = []struct {
 type analysis struct {
 	*record.Trace
 	names   map[value]string
+	subject Subject
 	number  []uint64 // equal for values that are computed alike from the same inputs
 	uses    []uint8
 	opsAt   [][]int32 // by site
@@ -49,9 +50,12 @@ type analysis struct {
 }
 
 // Findings returns the causes of needless ops in t: warnings before notes, and the costliest first.
-// Messages call arrays by their names, where they have any.
-func Findings(t *record.Trace, names map[value]string) []*Finding {
-	a := &analysis{Trace: t, names: names, uses: t.Uses(), implied: map[int]bool{}}
+// Messages call arrays as the source does, unless subject is nil, or else by their names.
+func Findings(t *record.Trace, names map[value]string, subject Subject) []*Finding {
+	if subject == nil {
+		subject = func(site.Frame) (string, int) { return "", 0 }
+	}
+	a := &analysis{Trace: t, names: names, subject: subject, uses: t.Uses(), implied: map[int]bool{}}
 	for _, s := range t.Sequences {
 		a.implied[t.Place(s.Site)] = true
 	}
@@ -141,27 +145,6 @@ func Plural(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// name calls an array as the user does, or else by its type.
-func (a *analysis) name(v value) string {
-	if name := a.names[v]; name != "" {
-		return name
-	}
-	for from := v; a.isView(from); {
-		if from = a.Operands(a.Maker(from))[0]; a.names[from] != "" {
-			return "a view of " + a.names[from]
-		}
-	}
-	return "the " + a.Type(v).String() + " array"
-}
-
-// length words the length of one of v's axes.
-func (a *analysis) length(v value, axis int) string {
-	if name := a.names[v]; name != "" {
-		return fmt.Sprintf("%s.Shape()[%d]", name, axis)
-	}
-	return fmt.Sprintf("the length of axis %d", axis)
-}
-
 func (a *analysis) madeBy(v value, prims ...graph.Prim) bool {
 	return a.Maker(v) != record.NoOp && slices.Contains(prims, a.Ops[a.Maker(v)].Prim)
 }
@@ -185,5 +168,5 @@ func (g *groups[K, V]) add(key K, item V) {
 		i = len(g.lists)
 		g.index[key], g.lists = i, append(g.lists, nil)
 	}
-	g.lists[i] = append(g.lists[i], item)
+	g.lists[i] = append(record.Roomy(g.lists[i], 1), item)
 }

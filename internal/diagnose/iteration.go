@@ -28,12 +28,13 @@ func (a *analysis) loopFinding(l *loop) *Finding {
 		ops = append([]int32{int32(a.Maker(s.piece))}, ops...)
 	}
 	f := a.blame(l.chain, ops)
-	f.Array, f.Axis, f.Growth = a.name(s.array), s.axis, growth(l.degree)
+	length := a.iterates(f, s.array, s.axis, a.takenApartAt(s))
+	f.Growth = growth(l.degree)
 	f.Message = fmt.Sprintf("%s come from iterating over %s", a.share(f.Ops), f.Array)
 	if len(l.ops) == 0 {
 		f.Message = fmt.Sprintf("%s is read as Go numbers, one piece at a time", f.Array)
 	}
-	f.Detail = fmt.Sprintf("%s: %s in %s", a.turns(l), f.Growth, a.length(s.array, s.axis))
+	f.Detail = fmt.Sprintf("%s: %s in %s", a.turns(l), f.Growth, length)
 	switch {
 	case l.rewrites:
 		bytes := growth(2*l.degree) + " bytes"

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/ravel-go/ravel/internal/graph"
 	"github.com/ravel-go/ravel/internal/site"
@@ -58,7 +59,9 @@ func (a *analysis) joinFinding(last int, joins []int32) *Finding {
 	}
 	f := a.blame(a.Chain(a.Ops[last].Site), ops)
 	if l != nil {
-		f.Array, f.Axis = a.name(l.outermost().array), l.outermost().axis
+		s := l.outermost()
+		a.iterates(f, s.array, s.axis, a.takenApartAt(s))
+		f.Chain = slices.Clone(a.Chain(a.Ops[last].Site)) // the caret stays at the join
 	}
 	f.Growth = "O(n²) bytes"
 	f.Message = fmt.Sprintf("%s come from a loop that joins onto its own result", a.share(f.Ops))

@@ -49,6 +49,7 @@ type stepped struct {
 
 func (a *analysis) collectPicks() [][]pick {
 	p := picker{analysis: a, origin: make([]value, a.Values()), windowAt: make([]int32, a.Values())}
+	p.sliced = make([]stepped, 0, min(a.ByPrim[graph.Slice], len(a.Ops)))
 	for v := range p.origin {
 		p.origin[v] = value(v)
 	}

@@ -55,7 +55,7 @@ func (a *analysis) sequenceFinding(calls []record.Sequence, sitesAt map[int][]in
 		return int(i) < first.At || class != graph.View && a.Ops[i].Prim != graph.Concatenate
 	})
 	f := a.blame(a.Chain(first.Site), ops)
-	f.Array = a.name(first.Value)
+	length := a.iterates(f, first.Value, 0, first.Site)
 	who := strings.Join(names, " and ")
 	if len(calls) > 1 {
 		who = fmt.Sprintf("%d calls of %s", len(calls), who)
@@ -70,7 +70,7 @@ func (a *analysis) sequenceFinding(calls []record.Sequence, sitesAt map[int][]in
 	f.Message = fmt.Sprintf("%s come from %s iterating over %s", a.share(f.Ops), who, f.Array)
 	f.Detail = fmt.Sprintf("%s: O(n) in the rows of each argument", a.tally(ops))
 	if len(calls) == 1 {
-		f.Detail = fmt.Sprintf("%s: O(n) in %s", a.tally(ops), a.length(first.Value, 0))
+		f.Detail = fmt.Sprintf("%s: O(n) in %s", a.tally(ops), length)
 	}
 	return f
 }
@@ -124,9 +124,9 @@ func (a *analysis) rejoinedRows() (found []*Finding) {
 			}
 		}
 		f := a.blame(a.Chain(a.Ops[first.ops[0]].Site), union(ops, nil))
-		f.Array, f.Axis = a.name(first.array), first.axis
+		length := a.iterates(f, first.array, first.axis, a.Ops[first.ops[len(first.ops)-1]].Site)
 		f.Message = fmt.Sprintf("%s only take %s apart and join it again", a.share(f.Ops), f.Array)
-		f.Detail = fmt.Sprintf("a piece for each of %d untouched slices: O(n) in %s", a.Type(first.array).Shape[f.Axis], a.length(first.array, f.Axis))
+		f.Detail = fmt.Sprintf("a piece for each of %d untouched slices: O(n) in %s", a.Type(first.array).Shape[f.Axis], length)
 		if !long {
 			f.Severity = Note
 		}

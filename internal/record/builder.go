@@ -34,8 +34,8 @@ func newBuilder() *builder {
 	}
 }
 
-// roomy makes room for n more by doubling; append alone would copy a long trace five times over.
-func roomy[T any](s []T, n int) []T {
+// Roomy makes room for n more by doubling; append alone would copy a long trace five times over.
+func Roomy[T any](s []T, n int) []T {
 	if len(s)+n <= cap(s) {
 		return s
 	}
@@ -75,7 +75,7 @@ func (b *builder) typeOf(t graph.Type) int32 {
 }
 
 func (b *builder) addValue(v value) Value {
-	b.values = append(roomy(b.values, 1), v)
+	b.values = append(Roomy(b.values, 1), v)
 	return Value(len(b.values) - 1)
 }
 
@@ -109,13 +109,13 @@ func (b *builder) valueOf(x *observe.Array) Value {
 // addOp stores an op, whose results must be added next.
 func (b *builder) addOp(o Op, params *graph.Params, operands []Value) int {
 	o.in, o.ins, o.Out = int32(len(b.operands)), int32(len(operands)), Value(len(b.values))
-	b.operands = append(roomy(b.operands, len(operands)), operands...)
+	b.operands = append(Roomy(b.operands, len(operands)), operands...)
 	if o.Prim == graph.Scan {
 		b.scans[len(b.Ops)] = withoutBuffers(params)
 	} else if params != nil {
 		o.params = b.addParams(o.Prim, params)
 	}
-	b.Ops = append(roomy(b.Ops, 1), o)
+	b.Ops = append(Roomy(b.Ops, 1), o)
 	return len(b.Ops) - 1
 }
 

@@ -23,7 +23,7 @@ func listsOf(p *graph.Params) [5]*[]int {
 
 func (b *builder) addParams(prim graph.Prim, p *graph.Params) int32 {
 	start, head := len(b.numbers), int(p.DType)<<dtypeShift
-	numbers := append(roomy(b.numbers, 64), 0, p.Axis, p.Size)
+	numbers := append(Roomy(b.numbers, 64), 0, p.Axis, p.Size)
 	for i, flag := range flagsOf(p) {
 		if *flag {
 			head |= 1 << (8 + i)

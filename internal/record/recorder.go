@@ -19,6 +19,7 @@ type Recorder struct {
 	limit    int
 	scratch  []Value
 	stopping func()
+	pauses   int
 }
 
 // Start begins to record.
@@ -39,6 +40,20 @@ func (r *Recorder) Stop() *Trace {
 	r.b = nil
 	t.resolveSites()
 	return t
+}
+
+// Pause leaves out all that happens until Resume has been called as often. Both belong on the goroutine that calls Stop.
+func (r *Recorder) Pause() {
+	if r.pauses++; r.pauses == 1 {
+		r.stopping()
+	}
+}
+
+// Resume takes back one Pause.
+func (r *Recorder) Resume() {
+	if r.pauses--; r.pauses == 0 {
+		r.stopping = observe.Start(r)
+	}
 }
 
 // storing reports whether there is room for more ops and arrays. Once there is not, there never is again.
@@ -123,7 +138,7 @@ func (r *Recorder) Read(x observe.Array) {
 	r.event(func(b *builder, e Event) {
 		if v, ok := b.ids.get(x.ID); ok && !b.values[v].read {
 			b.values[v].read = true
-			b.Reads = append(roomy(b.Reads, 1), Read{e, v})
+			b.Reads = append(Roomy(b.Reads, 1), Read{e, v})
 		}
 	})
 }

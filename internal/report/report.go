@@ -38,15 +38,15 @@ type Name struct {
 	Name string
 }
 
-// New analyses a trace. Of several names for one array, the first counts.
-func New(t *record.Trace, names []Name) *Report {
+// New analyses a trace. Of several names for one array, the first counts. subject may be nil.
+func New(t *record.Trace, names []Name, subject diagnose.Subject) *Report {
 	r := &Report{Trace: t, names: map[record.Value]string{}, source: sources{}}
 	for _, n := range names {
 		if v, ok := t.Find(n.ID); ok && r.names[v] == "" {
 			r.names[v] = n.Name
 		}
 	}
-	r.Findings = diagnose.Findings(t, r.names)
+	r.Findings = diagnose.Findings(t, r.names, subject)
 	r.costLines()
 	return r
 }
