@@ -24,6 +24,8 @@ type Notebook struct {
 	cells []cell
 	// hasIDs says that the format's minor version requires an id of each cell.
 	hasIDs bool
+	// named holds the cells that ran, by the names that Options.Path gave them.
+	named map[string]cell
 }
 
 type cell object
@@ -57,7 +59,7 @@ func parse(data []byte) (*Notebook, error) {
 	if kernel := head.Metadata.Kernel; kernel.Name != "ravel" && !strings.EqualFold(cmp.Or(kernel.Language, "go"), "go") {
 		return nil, fmt.Errorf("the notebook is in %s, not Go", kernel.Language)
 	}
-	book := &Notebook{hasIDs: head.Minor >= 5}
+	book := &Notebook{hasIDs: head.Minor >= 5, named: map[string]cell{}}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	if err := decoder.Decode(&book.root); err != nil {
@@ -80,13 +82,15 @@ func parse(data []byte) (*Notebook, error) {
 
 // Save writes the notebook as Jupyter lays it out, or leaves the file as it was.
 func (n *Notebook) Save(path string) error {
+	return atomicfile.Write(path, n.encode)
+}
+
+func (n *Notebook) encode(w io.Writer) error {
 	n.root["cells"] = append([]cell{}, n.cells...)
-	return atomicfile.Write(path, func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetEscapeHTML(false)
-		encoder.SetIndent("", " ")
-		return encoder.Encode(n.root)
-	})
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", " ")
+	return encoder.Encode(n.root)
 }
 
 // source returns the cell's text, which is stored whole or as a list of lines.

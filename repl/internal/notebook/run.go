@@ -20,6 +20,8 @@ type Options struct {
 	Echo bool
 	// Parameters are set after the cell tagged "parameters", or else before the first.
 	Parameters []Parameter
+	// Path, unless it is empty, goes before each cell's name in errors and findings. It excludes a recorder.
+	Path string
 }
 
 // Run runs the code cells in order until one fails, and leaves the later ones as they are.
@@ -42,7 +44,17 @@ func (n *Notebook) Run(s *session.Session, recorder *Recorder, options Options) 
 		if options.Echo && strings.TrimSpace(source) != "" {
 			echo(s.Count()+1, source, recorder)
 		}
-		if err := c.run(s, source, recorder); err != nil && !c.tagged("raises-exception") {
+		var err error
+		if options.Path == "" {
+			err = c.run(s, source, recorder)
+		} else {
+			name := fmt.Sprintf("%s:In[%d]", options.Path, s.Count()+1)
+			if strings.TrimSpace(source) != "" {
+				n.named[name] = c
+			}
+			err = s.RunNamed(name, source, session.RunOptions{})
+		}
+		if err != nil && !c.tagged("raises-exception") {
 			return err
 		}
 	}

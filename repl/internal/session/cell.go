@@ -177,5 +177,6 @@ func (s *Session) compileLoop(setup []front.Span, body front.Span) (loop func(ne
 	if err != nil {
 		return nil, nil, err
 	}
-	return function[func(func() int)](s.engine.Func(step.Main)), func() { s.release(step.Scratch) }, nil
+	resume := s.unobserved()
+	return function[func(func() int)](s.engine.Func(step.Main)), func() { s.release(step.Scratch); resume() }, nil
 }

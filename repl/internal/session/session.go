@@ -27,6 +27,9 @@ type Session struct {
 	results results
 	scripts int // how many %run are in progress
 
+	recordings []*recording // the innermost last
+	nudge      nudge
+
 	// names guards the scope, which the user's goroutines also reach through hooks. It is never held while the user's code runs.
 	names  sync.Mutex
 	scope  *front.Scope
@@ -73,7 +76,7 @@ func (s *Session) RunNamed(name, cell string, options RunOptions) error {
 		if options.Silent || options.NoHistory {
 			return s.runCell(code, manner{silent: options.Silent})
 		}
-		return s.runCounted(code, manner{})
+		return s.nudging(func() error { return s.runCounted(code, manner{}) })
 	})
 }
 
