@@ -55,12 +55,16 @@ func (t *Type) CopySlice(dst, src Slice) int { return sliceCopy(t, dst, src) }
 // Move copies the value at src to dst.
 func (t *Type) Move(dst, src unsafe.Pointer) {
 	switch {
-	case t.Size != Word:
-		typedMove(t, dst, src)
-	case t.ptrBytes != 0:
-		*(*unsafe.Pointer)(dst) = *(*unsafe.Pointer)(src)
-	default:
+	case t.Size == Word && t.ptrBytes == 0:
 		*(*[Word]byte)(dst) = *(*[Word]byte)(src)
+	case t.Size == Word:
+		*(*unsafe.Pointer)(dst) = *(*unsafe.Pointer)(src)
+	case t.Kind() == reflect.Slice:
+		*(*Slice)(dst) = *(*Slice)(src)
+	case t.Size == 1:
+		*(*byte)(dst) = *(*byte)(src)
+	default:
+		typedMove(t, dst, src)
 	}
 }
 

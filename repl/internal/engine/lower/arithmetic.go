@@ -1,9 +1,11 @@
 package lower
 
 import (
+	"fmt"
 	"go/constant"
 	"go/token"
 	"reflect"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -17,8 +19,33 @@ func (b *body) binary(v *ssa.BinOp) {
 		b.compare(v, x, y, z)
 		return
 	}
+	if v.Op == token.ADD && b.slotType(x).Kind() == reflect.String {
+		b.concatenate(x, y, z)
+		return
+	}
 	b.checkOperand(v, y)
-	b.statement("%s = %s "+strings.ReplaceAll(v.Op.String(), "%", "%%")+" %s", z, x, y)
+	expression := fmt.Sprint(b.name(x), " ", v.Op, " ", b.name(y))
+	if onlyBranchedOn(v) {
+		b.block.condition = expression
+		return
+	}
+	b.statement("%s = "+strings.ReplaceAll(expression, "%", "%%"), z)
+}
+
+// onlyBranchedOn reports whether v's one use is the branch that follows it.
+func onlyBranchedOn(v *ssa.BinOp) bool {
+	end := v.Block().Instrs[len(v.Block().Instrs)-2:]
+	_, branches := end[1].(*ssa.If)
+	return branches && end[0] == v && slices.Equal(*v.Referrers(), end[1:])
+}
+
+// concatenate is a step because a string that doubles in a loop soon needs more memory than there is.
+func (b *body) concatenate(x, y, z int) {
+	b.step(func(f *vm.Frame) {
+		left, right := *at[string](f, x), *at[string](f, y)
+		vm.CheckSize(len(left)+len(right), 1)
+		*at[string](f, z) = left + right
+	})
 }
 
 // checkOperand fails on a zero divisor or a negative shift as Go does, and at the user's position.

@@ -15,6 +15,7 @@ import (
 // passes lower one function, in this order.
 var passes = []func(*body){
 	(*body).bindParameters,
+	(*body).foldVarargs,
 	(*body).coalescePhis,
 	(*body).lowerInstructions,
 	(*body).dropDeadValues,
@@ -30,9 +31,10 @@ type body struct {
 
 	slots  map[ssa.Value][]int // one for each element of a tuple
 	merged map[ssa.Value]ssa.Value
-	lives  []life   // of each slot
-	blocks []*block // those of the SSA form, then one for each edge that needs copies
-	block  *block   // the one being lowered
+	folded map[ssa.Instruction]bool // those whose work is done already
+	lives  []life                   // of each slot
+	blocks []*block                 // those of the SSA form, then one for each edge that needs copies
+	block  *block                   // the one being lowered
 	at     token.Pos
 }
 
@@ -43,7 +45,7 @@ type block struct {
 	ops   []op
 	// A block ends in a branch (two successors), a jump (one), or a return (none).
 	successors []*block
-	condition  int
+	condition  string
 	results    []int
 }
 
@@ -57,7 +59,7 @@ type op struct {
 
 func (p *Program) lower(fn *function) *vm.Code {
 	source := fn.source
-	b := &body{Program: p, fn: fn, slots: map[ssa.Value][]int{}, merged: map[ssa.Value]ssa.Value{}, at: source.Pos()}
+	b := &body{Program: p, fn: fn, slots: map[ssa.Value][]int{}, merged: map[ssa.Value]ssa.Value{}, folded: map[ssa.Instruction]bool{}, at: source.Pos()}
 	b.code = &vm.Code{Machine: p.machine, Name: traceName(source), Wrapper: isWrapper(source), Params: len(source.Params)}
 	b.locate(source.Pos())
 	if source.Blocks == nil {
@@ -87,8 +89,10 @@ func (b *body) lowerInstructions() {
 	for _, source := range b.fn.source.DomPreorder() {
 		b.block = b.blocks[source.Index]
 		for _, instr := range source.Instrs {
-			b.locate(position(instr))
-			b.instruction(instr)
+			if !b.folded[instr] {
+				b.locate(position(instr))
+				b.instruction(instr)
+			}
 		}
 		b.blocks[source.Index].pos = b.at
 	}

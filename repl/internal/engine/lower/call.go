@@ -102,6 +102,7 @@ func (b *body) invoke(call *ssa.CallCommon, c operands) vm.Step {
 
 func (b *body) makeClosure(v *ssa.MakeClosure) {
 	fn, typ := &b.function(v.Fn.(*ssa.Function)).Function, b.typeOf(v.Type()).Reflect()
+	model := abi.NewMadeFunc(typ)
 	var bindings []abi.Operand
 	for _, binding := range v.Bindings {
 		bindings = append(bindings, b.operand(b.slot(binding)))
@@ -112,6 +113,6 @@ func (b *body) makeClosure(v *ssa.MakeClosure) {
 		for i, o := range bindings {
 			captured[i] = o.Type.Box(f.Slots[o.Slot])
 		}
-		*at[abi.Func](f, z) = vm.NewClosure(fn, typ, captured)
+		*at[abi.Func](f, z) = vm.NewClosure(fn, model, captured)
 	})
 }

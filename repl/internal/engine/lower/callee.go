@@ -79,7 +79,7 @@ func (p *Program) funcType(fn *ssa.Function) reflect.Type {
 func (p *Program) value(c callee, fn *ssa.Function) abi.Func {
 	switch {
 	case c.interpreted != nil:
-		return vm.NewClosure(c.interpreted, p.funcType(fn), nil)
+		return vm.NewClosure(c.interpreted, abi.NewMadeFunc(p.funcType(fn)), nil)
 	case c.compiled != nil:
 		return c.compiled
 	}

@@ -26,7 +26,9 @@ func (b *body) jump(j *ssa.Jump) {
 
 func (b *body) branch(branch *ssa.If) {
 	from := b.block
-	from.condition = b.slot(branch.Cond)
+	if from.condition == "" {
+		from.condition = b.name(b.slot(branch.Cond))
+	}
 	for _, to := range branch.Block().Succs {
 		target := b.blocks[to.Index]
 		if copies := b.edgeCopies(branch.Block(), to); len(copies) > 0 {
@@ -91,33 +93,3 @@ func (b *body) copySlot(to, from int) {
 
 // isScalar reports whether yaegi computes with values of a kind.
 func isScalar(k reflect.Kind) bool { return k <= reflect.Complex128 || k == reflect.String }
-
-// coalescePhis lets i+1 be computed straight into i where that is safe, which saves a loop a copy for each variable.
-func (b *body) coalescePhis() {
-	for _, header := range b.fn.source.Blocks {
-		for _, phi := range phis(header) {
-			for edge, latch := range header.Preds {
-				if next, ok := phi.Edges[edge].(*ssa.BinOp); ok && b.merged[next] == nil && replaces(next, phi, latch) {
-					b.merged[next] = phi
-				}
-			}
-		}
-	}
-}
-
-// replaces reports whether next, the value that phi takes on leaving latch, can overwrite phi at once.
-func replaces(next *ssa.BinOp, phi *ssa.Phi, latch *ssa.BasicBlock) bool {
-	if next.Block() != latch || len(latch.Succs) > 1 || !phi.Block().Dominates(latch) {
-		return false
-	}
-	rest := latch.Instrs[slices.Index(latch.Instrs, ssa.Instruction(next))+1:]
-	return !slices.ContainsFunc(*phi.Referrers(), func(use ssa.Instruction) bool {
-		switch use := use.(type) {
-		case *ssa.Phi:
-			return use.Block() == phi.Block()
-		case *ssa.ChangeType: // it shares phi's slot
-			return true
-		}
-		return slices.Contains(rest, use)
-	})
-}

@@ -51,14 +51,14 @@ func (b *body) emitBlock(w *strings.Builder, k, next *block) {
 		for n < len(ops) && ops[n].step != nil {
 			n++
 		}
-		fmt.Fprintf(w, "S%d(frame)\n", len(b.code.Runs))
+		fmt.Fprintf(w, "Start(r%d)\n", len(b.code.Runs))
 		b.code.Runs, ops = append(b.code.Runs, b.run(ops[:n])), ops[n:]
 	}
 	switch to := k.successors; {
 	case len(to) == 0:
 		fmt.Fprintf(w, "exit = %d\nreturn\n", b.exit(k, k.tail()))
 	case len(to) == 2:
-		fmt.Fprintf(w, "if %s { goto L%d } else { goto L%d }\n", b.name(k.condition), to[0].label, to[1].label)
+		fmt.Fprintf(w, "if %s { goto L%d } else { goto L%d }\n", k.condition, to[0].label, to[1].label)
 	case to[0] != next || len(k.ops) == 0:
 		fmt.Fprintf(w, "goto L%d\n", to[0].label)
 	}

@@ -9,9 +9,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"os"
 	"reflect"
-	"runtime/debug"
 	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
@@ -127,6 +125,7 @@ func (p *Program) build(u Unit) *ssa.Package {
 			create(obj.Pkg())
 		}
 	}
+	exposeDefers(u)
 	pkg := p.ssa.CreatePackage(u.Pkg, u.Files, u.Info, false)
 	pkg.Build()
 	return pkg
@@ -193,9 +192,6 @@ func (p *Program) attempt(do func()) (err error) {
 			err = &Refusal{p.pos, string(r)}
 		default:
 			err = &Refusal{p.pos, fmt.Sprint("internal error: cannot lower this code: ", r)}
-			if os.Getenv("DBG") != "" {
-				debug.PrintStack()
-			}
 		}
 	}()
 	do()
@@ -229,7 +225,7 @@ func (p *Program) funcValue(fn *function) (value reflect.Value) {
 	if fn != nil {
 		_ = p.transact(func() { // a signature that has no run-time type gives the zero Value
 			typ := p.funcType(fn.source)
-			closure := vm.NewClosure(&fn.Function, typ, nil)
+			closure := vm.NewClosure(&fn.Function, abi.NewMadeFunc(typ), nil)
 			value = abi.Of(typ).Copy(unsafe.Pointer(&closure))
 		})
 	}

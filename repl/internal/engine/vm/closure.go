@@ -13,15 +13,16 @@ const callbackWeight = 3
 // closure is a real func value, which compiled code calls as any other. Interpreted code skips the conversions.
 type closure struct {
 	abi.Forward
+	made     abi.MadeFunc
 	function *Function
-	typ      reflect.Type
 	captured []unsafe.Pointer // as the data words of interfaces
 }
 
-// NewClosure returns fn as a func value of type typ.
-func NewClosure(fn *Function, typ reflect.Type, captured []unsafe.Pointer) abi.Func {
-	c := &closure{function: fn, typ: typ, captured: captured}
-	c.Forward = abi.ForwardTo(abi.FuncOf(reflect.MakeFunc(typ, c.callback).Interface()))
+// NewClosure returns fn as a func value of the same type as model.
+func NewClosure(fn *Function, model *abi.MadeFunc, captured []unsafe.Pointer) abi.Func {
+	c := &closure{made: *model, function: fn, captured: captured}
+	c.made.Body = c.callback
+	c.Forward = abi.ForwardTo(abi.Func(unsafe.Pointer(&c.made)))
 	return abi.Func(unsafe.Pointer(c))
 }
 
@@ -52,7 +53,7 @@ func (c *closure) callback(in []reflect.Value) []reflect.Value {
 	}
 	out := make([]reflect.Value, len(exit.Results))
 	for i, slot := range exit.Results {
-		out[i] = abi.Of(c.typ.Out(i)).Copy(f.own[slot])
+		out[i] = abi.Of(c.made.Type().Out(i)).Copy(f.own[slot])
 	}
 	f.release()
 	return out
@@ -62,8 +63,8 @@ func (c *closure) callback(in []reflect.Value) []reflect.Value {
 func (c *closure) adopt(in []reflect.Value) (out []reflect.Value) {
 	t := &thread{job: c.function.code.Load().Machine.currentJob(), spawned: true}
 	t.main(&Frame{}, func(*Frame) { out = c.callback(in) })
-	for len(out) < c.typ.NumOut() {
-		out = append(out, reflect.Zero(c.typ.Out(len(out))))
+	for typ := c.made.Type(); len(out) < typ.NumOut(); {
+		out = append(out, reflect.Zero(typ.Out(len(out))))
 	}
 	return out
 }

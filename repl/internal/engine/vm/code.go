@@ -30,7 +30,7 @@ type Code struct {
 	Slots  []Slot // the parameters, then the captured variables, then the rest
 	Params int
 	// Source is what yaegi runs. It calls variable i of Slots vi, starts Runs[i] by
-	// Si(frame), and sets exit before it returns. It is empty if Exits[0] does all the work.
+	// Start(ri), and sets exit before it returns. It is empty if Exits[0] does all the work.
 	Source    string
 	Steps     []Step
 	Positions []token.Pos // of each step
@@ -67,7 +67,7 @@ type Exit struct {
 
 // Binder makes an instance of a Code's Source for one frame. It returns the addresses
 // of the interpreted slots in order, that of exit, and the function to call.
-type Binder func(*Frame) (slots []unsafe.Pointer, exit *int, body func())
+type Binder func(*Frame) (slots []unsafe.Pointer, exit *int, body func([]reflect.Value) []reflect.Value)
 
 // Scalars holds the types that Source computes with.
 var Scalars = map[reflect.Kind]reflect.Type{}

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"fmt"
+	"reflect"
 	"unsafe"
 
 	"github.com/ravel-go/ravel/repl/internal/engine/abi"
@@ -17,7 +18,7 @@ type Frame struct {
 	code     *Code
 	own      []unsafe.Pointer // Slots, which a deferred call swaps for its own
 	pointers []variable       // the variables to clear after a call
-	body     func()
+	body     func([]reflect.Value) []reflect.Value
 	exit     *int
 
 	thread     *thread
@@ -136,7 +137,7 @@ func (f *Frame) execute() (*Exit, *thrown) {
 
 func (f *Frame) interpret() {
 	if f.body != nil {
-		f.body()
+		f.body(nil)
 	}
 	f.run(f.code.Exits[*f.exit].Run)
 }

@@ -1,0 +1,58 @@
+package lower
+
+import (
+	"unsafe"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/ravel-go/ravel/repl/internal/engine/abi"
+)
+
+const arraysPath = "github.com/ravel-go/ravel/arrays"
+
+// foldVarargs builds the list in a call such as x.Sum(0) once, which saves a small op an
+// allocation. Only package arrays is known to leave its callers' lists unchanged.
+func (b *body) foldVarargs() {
+	for _, block := range b.fn.source.Blocks {
+		for _, instr := range block.Instrs {
+			call, ok := instr.(*ssa.Call)
+			if !ok || !call.Call.Signature().Variadic() || !inArrays(call.Call.StaticCallee()) {
+				continue
+			}
+			if list, ok := call.Call.Args[len(call.Call.Args)-1].(*ssa.Slice); ok {
+				b.foldList(list)
+			}
+		}
+	}
+}
+
+func inArrays(fn *ssa.Function) bool {
+	return fn != nil && fn.Object() != nil && fn.Object().Pkg() != nil && fn.Object().Pkg().Path() == arraysPath
+}
+
+func (b *body) foldList(list *ssa.Slice) {
+	array, ok := list.X.(*ssa.Alloc)
+	if !ok || array.Comment != "varargs" {
+		return
+	}
+	var stores []*ssa.Store
+	for _, use := range *array.Referrers() {
+		if address, ok := use.(*ssa.IndexAddr); ok {
+			store := (*address.Referrers())[0].(*ssa.Store)
+			if _, constant := store.Val.(*ssa.Const); !constant {
+				return
+			}
+			stores = append(stores, store)
+		}
+	}
+	t := b.typeOf(list.Type())
+	elem := abi.Of(t.Reflect().Elem())
+	made := elem.MakeSlice(len(stores), len(stores))
+	for _, store := range stores {
+		address := store.Addr.(*ssa.IndexAddr)
+		elem.Move(element(made.Data, made.Len, int(address.Index.(*ssa.Const).Int64()), elem.Size), b.literal(store.Val.(*ssa.Const)))
+		b.folded[address], b.folded[store] = true, true
+	}
+	b.folded[array], b.folded[list] = true, true
+	b.slots[list] = []int{b.constant(t, unsafe.Pointer(&made))}
+}
