@@ -35,7 +35,7 @@ func LoadDocs(dir string, env []string, patterns ...string) (map[string]map[stri
 }
 
 // Docs returns the doc comments of what another package can name: the package's own under "", a field's or
-// a method's under "Type.Name", and the others under their names. In package main it takes all names.
+// a method's under "Type.Name", and the others under their names.
 func Docs(files ...*ast.File) map[string]string {
 	docs := map[string]string{}
 	for _, file := range files {
@@ -68,7 +68,7 @@ func (c collector) add(owner string, name *ast.Ident, comments ...*ast.CommentGr
 			paragraphs = append(paragraphs, text)
 		}
 	}
-	if len(paragraphs) > 0 && (name.IsExported() || c.pkg == "main" || c.pkg == "builtin") {
+	if len(paragraphs) > 0 && (name.IsExported() || c.pkg == "builtin") {
 		c.docs[strings.TrimPrefix(owner+"."+name.Name, ".")] = strings.Join(paragraphs, "\n")
 	}
 }

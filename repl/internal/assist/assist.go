@@ -1,0 +1,38 @@
+// Package assist tells users what they have: completions, help and the table of variables.
+// It reads types, doc comments and memory, and never runs the user's code.
+package assist
+
+import (
+	"go/types"
+	"reflect"
+
+	"github.com/ravel-go/ravel/repl/internal/front"
+)
+
+// Assistant answers questions about one session. It is not safe for concurrent use.
+type Assistant struct {
+	Scope  *front.Scope
+	Magics []Magic
+	// Value returns a global's storage, or the zero Value if it has none.
+	Value func(*types.Var) reflect.Value
+	// Describe returns the import path that users know a package by, and its doc comments.
+	Describe func(*types.Package) (path string, docs map[string]string)
+}
+
+// Magic describes a magic.
+type Magic struct {
+	// Name has its one or two percent signs.
+	Name string
+	// Usage is what follows the name, as in "[-n N] STATEMENT". Completion offers its flags, its
+	// choices (a|b), files for FILE, folders for DIR or FOLDER, and Go for CODE, STATEMENT, SETUP or NAME.
+	Usage string
+	// Help is the whole text for %name?.
+	Help string
+}
+
+// probe is Scope.Probe. Half-typed code can break what the front end assumes
+// of a tree, and that may cost an answer but not the session.
+func (a *Assistant) probe(before, after string, use func(*front.Probe)) {
+	defer func() { _ = recover() }()
+	a.Scope.Probe(before, after, use)
+}
