@@ -49,10 +49,11 @@ func (x *Array) values(why need) *tensor.Tensor {
 	return x.tensor().ReportRead()
 }
 
-// bind applies a primitive that has one result. p, its slices and in may live on the
+// bind applies a primitive that has one result. The arguments and their slices may live on the
 // caller's stack: a kernel keeps none of them, and whoever else sees them gets copies.
-func bind(prim graph.Prim, p *graph.Params, in ...*Array) *Array {
-	p, in = unescaped(p), unsafe.Slice(unescaped(unsafe.SliceData(in)), len(in))
+func bind(prim graph.Prim, params *graph.Params, operands ...*Array) *Array {
+	// Escape analysis follows variables, not values, so these need names of their own.
+	p, in := unescaped(params), unsafe.Slice(unescaped(unsafe.SliceData(operands)), len(operands))
 	if !isWatched(in...) {
 		return (*Array)(kernel.Run(prim, p, tensorsOf(in)))
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ravel-go/ravel/arrays/internal/fault"
+	"github.com/ravel-go/ravel/arrays/internal/kernel"
 	"github.com/ravel-go/ravel/arrays/internal/tensor"
 	"github.com/ravel-go/ravel/internal/graph"
 )
@@ -154,6 +155,10 @@ func (x *Array) checkedIndex(i, axis int) int {
 // view applies the parts that are not arrays.
 func (s *selection) view(x *Array) *Array {
 	var room ints
+	if s.narrows && s.added == 0 && !isWatched(x) {
+		start, stop, step := s.lists()
+		return (*Array)(kernel.Picked(x.tensor(), start, stop, step, uint64(s.dropped)))
+	}
 	if s.narrows {
 		p := s.ranges()
 		x = bind(graph.Slice, &p, x)

@@ -216,3 +216,17 @@ func FuzzIndex(f *testing.F) {
 		}
 	})
 }
+
+func TestRecordingChangesNoResult(t *testing.T) {
+	inputs, cases := numpyTable()
+	s := grown(inputs["matrix/float32"], 5)
+	s["x"] = s["x"].Div(7)
+	for _, c := range cases {
+		var got []any
+		countOps(func() { got, _ = s.results(c.expression) })
+		want, _ := s.results(c.expression)
+		if !slices.EqualFunc(got, want, func(a, b any) bool { return fmt.Sprintf("%x", a) == fmt.Sprintf("%x", b) }) {
+			t.Errorf("%s: got %v, want %v", c.source, got, want)
+		}
+	}
+}

@@ -76,24 +76,43 @@ func (r Reducer) CountNonzero(axes ...int) *Array { return r.of(r.x.AsType(Bool)
 
 // Mean returns the average along the axes, or of all elements. Bools and integers give Float64.
 func (r Reducer) Mean(axes ...int) *Array {
-	return r.of(r.x.fractional()).Sum(axes...).Div(r.x.count(r.x.axes(axes)))
+	return r.of(r.x.fractional()).Sum(axes...).dividedInPlace(r.x.count(r.x.axes(axes)))
 }
 
 // Var returns the variance along the axes, or of all elements. It divides by their count, unless Ddof says otherwise.
 func (r Reducer) Var(axes ...int) *Array {
 	x, set := r.x.fractional(), r.x.axes(axes)
 	mean := x.KeepDims().Mean(axes...)
-	var squares *Array
-	if isWatched(x) {
-		squares = r.of(x.Sub(mean).Square()).Sum(axes...)
-	} else {
-		squares = (*Array)(kernel.SquaredDeviations(x.tensor(), mean.tensor(), uint64(set), r.keepDims)) // the same, without temporaries
+	if x.tensor().IsTraced() {
+		return r.of(x.Sub(mean).Square()).Sum(axes...).dividedInPlace(max(x.count(set)-r.ddof, 0))
 	}
-	return squares.Div(max(x.count(set)-r.ddof, 0))
+	squares := (*Array)(kernel.SquaredDeviations(x.tensor(), mean.tensor(), uint64(set), r.keepDims))
+	if isWatched() {
+		// An observer is shown the ops that the kernel stands for, and must not change the rounding.
+		shown := r.of(x.Sub(mean).Square()).Sum(axes...)
+		copy(shown.tensor().Bytes(), squares.tensor().Bytes())
+		squares = shown
+	}
+	return squares.dividedInPlace(max(x.count(set)-r.ddof, 0))
+}
+
+// dividedInPlace returns x / n for floats that nobody else has seen.
+func (x *Array) dividedInPlace(n int) *Array {
+	divisor := scalar(x.DType(), float64(n))
+	if !isWatched(x) && kernel.Overwrite(graph.Div, x.tensor(), divisor.tensor()) {
+		return x
+	}
+	return x.Div(divisor)
 }
 
 // Std returns the standard deviation: the square root of Var.
-func (r Reducer) Std(axes ...int) *Array { return r.Var(axes...).Sqrt() }
+func (r Reducer) Std(axes ...int) *Array {
+	x := r.Var(axes...)
+	if !isWatched(x) && kernel.Overwrite(graph.Sqrt, x.tensor(), x.tensor()) {
+		return x
+	}
+	return x.Sqrt()
+}
 
 // Argmin returns the index of the first least element, or first NaN, along one axis or in the flattened array.
 func (r Reducer) Argmin(axis ...int) *Array { return r.find(graph.Argmin, axis) }
@@ -105,7 +124,12 @@ func (r Reducer) find(prim graph.Prim, given []int) *Array {
 	if axis := optional(given, 0, "axis"); len(given) > 0 {
 		return bind(prim, &graph.Params{Axis: r.x.axis(axis), KeepDims: r.keepDims}, r.filled(given).x)
 	}
-	place := bind(prim, &graph.Params{}, r.filled(nil).x.Ravel())
+	var place *Array
+	if x := r.filled(nil).x; isWatched(x) {
+		place = bind(prim, &graph.Params{}, x.Ravel())
+	} else {
+		place = (*Array)(kernel.SearchFlat(prim, x.tensor()))
+	}
 	if r.keepDims {
 		return place.withShape(unitShape(r.x.Ndim()))
 	}

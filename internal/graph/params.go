@@ -22,6 +22,9 @@ type Params struct {
 
 // RangeLen returns how many indices a resolved range holds.
 func RangeLen(start, stop, step int) int {
+	if step == 1 {
+		return max(stop-start, 0)
+	}
 	if step < 0 {
 		start, stop, step = -start, -stop, -step
 	}

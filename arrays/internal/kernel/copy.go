@@ -155,7 +155,11 @@ func concatenate(_ graph.Prim, p *graph.Params, in []*tensor.Tensor) *tensor.Ten
 func updateSlice(_ graph.Prim, p *graph.Params, in []*tensor.Tensor) *tensor.Tensor {
 	out := copied(in[0])
 	var room [2]ints
-	offset, shape, strides := sliced(out, p, room[0][:0], room[1][:0])
+	offset, shape, strides := 0, room[0][:0], room[1][:0]
+	for i, stride := range out.Strides() {
+		offset += p.Start[i] * stride
+		shape, strides = append(shape, graph.RangeLen(p.Start[i], p.Stop[i], p.Step[i])), append(strides, stride*p.Step[i])
+	}
 	if tensor.CheckedSize(out.DType(), shape) > 0 {
 		CopyInto(unsafe.Add(out.Data(), offset*out.DType().Size()), shape, strides, in[1])
 	}

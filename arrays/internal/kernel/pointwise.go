@@ -44,6 +44,16 @@ func pointwise(prim graph.Prim, p *graph.Params, in []*tensor.Tensor) *tensor.Te
 	return out
 }
 
+// Overwrite applies an element-wise primitive to a new result x in its own memory, with the one element of y as any
+// second operand. It does nothing and returns false if x is empty, or big enough for threads.
+func Overwrite(prim graph.Prim, x, y *tensor.Tensor) bool {
+	if x.Size() == 0 || x.Size() > grainOf(prim) {
+		return false
+	}
+	LoopFor(prim, x.DType(), x.DType())(x.Size(), x.Data(), x.Data(), y.Data(), nil, 2)
+	return true
+}
+
 // grainOf returns the elements that keep a thread busy for long enough.
 func grainOf(prim graph.Prim) int {
 	switch prim {

@@ -23,6 +23,17 @@ func search(prim graph.Prim, p *graph.Params, in []*tensor.Tensor) *tensor.Tenso
 	return out
 }
 
+// SearchFlat finds the extreme of a tensor that has elements, as if it had one axis.
+func SearchFlat(prim graph.Prim, x *tensor.Tensor) *tensor.Tensor {
+	out := tensor.New(graph.Int64, nil)
+	suites[x.DType()].blocks[prim](block{
+		at:   [4]unsafe.Pointer{out.Data(), Contiguous(x).Data()},
+		rows: axis{n: 1},
+		cols: axis{x.Size(), [4]int{0, x.DType().Size()}},
+	})
+	return out
+}
+
 // beats reports whether v replaces the best so far. The first NaN beats everything.
 func beats[O foldOp, T simd.Number](v, best T) bool {
 	if is[O, least]() {

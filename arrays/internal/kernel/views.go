@@ -54,20 +54,19 @@ func squeeze(_ graph.Prim, p *graph.Params, in []*tensor.Tensor) *tensor.Tensor 
 }
 
 func slice(_ graph.Prim, p *graph.Params, in []*tensor.Tensor) *tensor.Tensor {
-	var room [2]ints
-	offset, shape, strides := sliced(in[0], p, room[0][:0], room[1][:0])
-	return in[0].View(offset, shape, strides)
+	return Picked(in[0], p.Start, p.Stop, p.Step, 0)
 }
 
-func sliced(x *tensor.Tensor, p *graph.Params, shape, strides []int) (offset int, _, _ []int) {
+// Picked is a slice and a squeeze of the set of dropped axes, in one view.
+func Picked(x *tensor.Tensor, start, stop, step []int, dropped uint64) *tensor.Tensor {
+	var room [2]ints
+	offset, shape, strides := 0, room[0][:0], room[1][:0]
 	for i, stride := range x.Strides() {
-		n := max(p.Stop[i]-p.Start[i], 0)
-		if p.Step[i] != 1 {
-			n = graph.RangeLen(p.Start[i], p.Stop[i], p.Step[i])
+		if offset += start[i] * stride; dropped>>i&1 == 0 {
+			shape, strides = append(shape, graph.RangeLen(start[i], stop[i], step[i])), append(strides, stride*step[i])
 		}
-		offset, shape, strides = offset+p.Start[i]*stride, append(shape, n), append(strides, stride*p.Step[i])
 	}
-	return offset, shape, strides
+	return x.View(offset, shape, strides)
 }
 
 func dynamicSlice(_ graph.Prim, p *graph.Params, in []*tensor.Tensor) *tensor.Tensor {
