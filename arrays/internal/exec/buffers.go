@@ -44,8 +44,17 @@ func (l *ledger) close() {
 	ledgers.Put(l)
 }
 
-// allocate returns a contiguous tensor for v, whose elements the caller must all write.
-func (l *ledger) allocate(v graph.Value, typ graph.Type) *tensor.Tensor {
+// allocate returns a contiguous tensor for one of a loop's results, whose elements the caller must all write.
+// It lies where one of those leaves does, if nothing else needs that memory.
+func (l *ledger) allocate(s *step, result int, leaves []int) *tensor.Tensor {
+	v := s.out[result]
+	typ := s.loop.graph.Values[v].Type
+	for _, leaf := range leaves {
+		if b := l.owner[s.in[leaf]]; b != nil && b.users == 1 && b.bytes == typ.Bytes() && slices.Contains(s.last, s.in[leaf]) {
+			l.owner[v], b.users = b, 2
+			return tensor.Over(b.data, typ.DType, typ.Shape)
+		}
+	}
 	for i, b := range slices.Backward(l.spare) {
 		if b.bytes == typ.Bytes() {
 			l.spare = slices.Delete(l.spare, i, i+1)

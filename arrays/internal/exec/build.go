@@ -22,6 +22,12 @@ type builder struct {
 func (b *builder) build() {
 	for _, i := range b.loop.Nodes {
 		n := &b.loop.graph.Nodes[i]
+		if n.Prim == graph.Pow {
+			if result, ok := b.power(n); ok {
+				b.held[n.Out[0]] = result
+				continue
+			}
+		}
 		in := make([]int, len(n.In))
 		for k, v := range n.In {
 			in[k] = b.read(v, b.loop.readsDropped(n))
@@ -113,15 +119,26 @@ func (b *builder) pointwise(prim graph.Prim, dtype graph.DType, operand int, in 
 		}
 	}
 	next := b.pointwiseInstruction(prim, b.destination(result, operand), in...)
-	if !b.chains || !result.byWidth || !native.Supports(prim, dtype) {
-		b.emit(next)
-		return next.out[0]
-	}
-	if len(b.pending) == maxChain || len(b.pending) > 0 && b.registers[b.pending[0].out[0]] != result {
-		b.flush()
-	}
-	b.pending = append(b.pending, next)
+	result.dtype = b.registers[in[len(in)-1]].dtype
+	b.emitChained(next, result)
 	return next.out[0]
+}
+
+// power multiplies where the exponent is a small whole number, as that is many times quicker.
+func (b *builder) power(n *graph.Node) (result int, ok bool) {
+	v, exponent := n.Out[0], b.loop.graph.Values[n.In[1]].Const
+	if exponent == nil || !slices.Contains([]any{2.0, 3.0, 4.0}, exponent.Literal()) {
+		return 0, false
+	}
+	x, dtype := b.read(n.In[0], b.loop.readsDropped(n)), b.loop.graph.Values[v].DType
+	other := x
+	if exponent.Literal() != 2.0 {
+		other = b.pointwise(graph.Mul, dtype, -1, x, x)
+	}
+	if exponent.Literal() == 4.0 {
+		x = other
+	}
+	return b.pointwise(graph.Mul, dtype, b.resultOperand(v), x, other), true
 }
 
 func (s *schedule) pointwiseInstruction(prim graph.Prim, out int, in ...int) instruction {
@@ -147,11 +164,17 @@ func (b *builder) emit(next instruction) {
 	b.code = append(b.code, next)
 }
 
-func (b *builder) flush() {
-	if len(b.pending) > 1 {
-		b.code = append(b.code, b.chainInstruction(b.pending))
-	} else {
-		b.code = append(b.code, b.pending...)
+// emitChained adds an instruction that works on the elements of a register like over, as part of a chain if it can be.
+func (b *builder) emitChained(next instruction, over register) {
+	if !b.chains || !over.byWidth || !native.Supports(next.prim, over.dtype) {
+		b.emit(next)
+		return
 	}
-	b.pending = nil
+	if len(b.pending) > 0 && b.pending[0].chainOver != over {
+		b.flush()
+	}
+	next.chainOver = over
+	b.pending = append(b.pending, next)
 }
+
+func (b *builder) flush() { b.code, b.pending = append(b.code, b.pending...), b.pending[:0] }

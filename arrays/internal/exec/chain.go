@@ -4,61 +4,156 @@ import (
 	"slices"
 
 	"github.com/ravel-go/ravel/arrays/internal/native"
+	"github.com/ravel-go/ravel/internal/graph"
 )
 
 // maxChain is the most ops in one routine of machine code; more would run out of registers.
-const maxChain = 24
+const maxChain = 32
 
-// chainInstruction gathers pointwise instructions whose results are alike.
-func (s *schedule) chainInstruction(ops []instruction) instruction {
-	chain := instruction{chain: ops}
+// chain is a run of a schedule's code, from start up to end, that one routine might do.
+type chain struct{ start, end int }
+
+// compileChains replaces runs of instructions with machine code, in a loop over that many elements.
+func (s *schedule) compileChains(size int) {
+	chains, last := s.findChains(), s.lastReads()
+	var ahead []int
+	var longest chain
+	if len(chains) > 0 {
+		longest = slices.MaxFunc(chains, func(a, b chain) int { return s.cost(a) - s.cost(b) })
+		ahead = s.streams(s.code[longest.start].chainOver, size)
+	}
+	code, done := make([]instruction, 0, len(s.code)), 0
+	for _, c := range chains {
+		if code, done = append(code, s.code[done:c.start]...), c.end; c == longest {
+			code = s.appendCompiled(code, c, last, ahead)
+		} else {
+			code = s.appendCompiled(code, c, last, nil)
+		}
+	}
+	s.code = append(code, s.code[done:]...)
+}
+
+// findChains cuts the code wherever the kind of elements changes, or a line's reduction is needed.
+func (s *schedule) findChains() (chains []chain) {
+	for i, next := range s.code {
+		if !next.chainOver.byWidth {
+			continue
+		}
+		if n := len(chains) - 1; n >= 0 && chains[n].end == i && i-chains[n].start < maxChain &&
+			!slices.ContainsFunc(s.code[chains[n].start:i], func(op instruction) bool {
+				return op.chainOver != next.chainOver || op.prim.Class() == graph.Reduction && slices.Contains(next.in, op.out[0])
+			}) {
+			chains[n].end++
+		} else {
+			chains = append(chains, chain{i, i + 1})
+		}
+	}
+	return chains
+}
+
+// cost is a chain's time, in additions.
+func (s *schedule) cost(c chain) (cost int) {
+	for _, op := range s.code[c.start:c.end] {
+		switch op.prim {
+		case graph.Exp, graph.Tanh, graph.Div, graph.Sqrt:
+			cost += 16
+		default:
+			cost++
+		}
+	}
+	return cost
+}
+
+// streams returns the operands that a large loop passes through once. Its longest chain fetches
+// their next tile, so that waiting for memory overlaps with arithmetic.
+func (s *schedule) streams(over register, size int) (operands []int) {
+	const cachedBytes, most = 256 << 10, 8
+	if size*over.dtype.Size() < cachedBytes || !over.byLine && s.line.length > 1 {
+		return nil
+	}
+	for operand, r := range s.registers[:s.operands] {
+		repeats := slices.ContainsFunc(s.outer, func(a axis) bool { return a.strides[operand] == 0 })
+		if !repeats && r.isLike(over) && r.dtype.Size() == over.dtype.Size() && s.width.strides[operand] == 1 && len(operands) < most {
+			operands = append(operands, operand)
+		}
+	}
+	return operands
+}
+
+// appendCompiled adds a chain as one routine or, where there is none for the whole, in parts.
+func (s *schedule) appendCompiled(code []instruction, c chain, last, ahead []int) []instruction {
+	ops := s.code[c.start:c.end]
+	isPrivate := func(r int) bool { return r >= s.operands && last[r] < c.end }
+	cut := misfit(ops, isPrivate)
+	if cut < 0 && len(ops) > 0 {
+		if whole, ok := s.compile(ops, isPrivate, ahead); ok {
+			return append(code, whole)
+		}
+	}
+	if len(ops) <= 1 {
+		return append(code, ops...)
+	}
+	if cut < 0 {
+		cut = len(ops) / 2
+	}
+	cut = c.start + max(cut, 1)
+	return s.appendCompiled(s.appendCompiled(code, chain{c.start, cut}, last, nil), chain{cut, c.end}, last, ahead)
+}
+
+// misfit returns the first op whose bools would have to be in memory, where a routine cannot keep them, or -1.
+func misfit(ops []instruction, isPrivate func(register int) bool) int {
+	return slices.IndexFunc(ops, func(op instruction) bool {
+		if op.prim == graph.Select {
+			return !slices.ContainsFunc(ops, func(earlier instruction) bool { return earlier.out[0] == op.in[0] })
+		}
+		return op.prim.Class() == graph.Comparison && !isPrivate(op.out[0])
+	})
+}
+
+func (s *schedule) compile(ops []instruction, isPrivate func(register int) bool, ahead []int) (whole instruction, ok bool) {
+	source := native.Chain{DType: ops[0].chainOver.dtype, Ahead: len(ahead)}
 	for _, op := range ops {
 		for _, x := range op.in {
-			if !slices.Contains(chain.in, x) && !slices.Contains(chain.out, x) {
-				chain.in = append(chain.in, x)
+			if !slices.Contains(whole.in, x) && !slices.Contains(whole.out, x) {
+				whole.in, source.Varies = append(whole.in, x), append(source.Varies, s.registers[x].byWidth)
 			}
 		}
-		chain.out = append(chain.out, op.out[0])
+		whole.out = append(whole.out, op.out[0])
 	}
-	chain.uniform = s.isUniform(chain.out[0], chain.in)
-	return chain
-}
-
-// compileChains gives each chain its routine, or else puts its ops back as they were.
-func (s *schedule) compileChains() {
-	last := s.lastReads()
-	var code []instruction
-	for i, next := range s.code {
-		isPrivate := func(r int) bool { return r >= s.operands && last[r] <= i }
-		if next.chain == nil || s.compileChain(&next, isPrivate) {
-			code = append(code, next)
-		} else {
-			code = append(code, next.chain...)
+	values, over := slices.Concat(whole.in, whole.out), ops[0].out[0]
+	if ops[0].prim.Class() == graph.Reduction {
+		over = ops[0].in[0]
+	}
+	for _, op := range ops {
+		next := native.Op{Prim: op.prim}
+		for k := range next.In {
+			next.In[k] = slices.Index(values, op.in[min(k, len(op.in)-1)])
 		}
+		source.Ops = append(source.Ops, next)
 	}
-	s.code = code
-}
-
-func (s *schedule) compileChain(chain *instruction, isPrivate func(register int) bool) bool {
-	values := slices.Concat(chain.in, chain.out)
-	source := native.Chain{DType: s.registers[chain.out[0]].dtype}
-	for _, x := range chain.in {
-		source.Varies = append(source.Varies, s.registers[x].byWidth)
-	}
-	for _, op := range chain.chain {
-		source.Ops = append(source.Ops, native.Op{Prim: op.prim, X: slices.Index(values, op.in[0]), Y: slices.Index(values, op.in[len(op.in)-1])})
-	}
-	chain.out = slices.DeleteFunc(chain.out, isPrivate)
-	for _, r := range chain.out {
+	whole.uniform = s.isUniform(over, whole.in) && !slices.ContainsFunc(whole.out, func(r int) bool { return !s.registers[r].byWidth })
+	whole.out = slices.DeleteFunc(whole.out, isPrivate)
+	for _, r := range whole.out {
 		source.Results = append(source.Results, slices.Index(values, r))
 	}
-	routine, places := native.Compile(source), slices.Concat(chain.in, chain.out)
-	chain.run = func(f *frame, chain *instruction) {
+	routine, places := native.Compile(source), slices.Concat(whole.in, whole.out)
+	whole.run = func(f *frame, whole *instruction) {
 		for i, r := range places {
-			f.native.Place(i, f.slots[r].first, f.slots[r].pitch)
+			f.native.Place(i, uintptr(f.slots[r].first), f.slots[r].pitch)
 		}
-		lines, width := f.extentOf(chain)
+		for i, r := range ahead {
+			f.native.Place(len(places)+i, f.nextTile(&f.slots[r]), f.slots[r].pitch)
+		}
+		lines, width := f.extentOf(whole, over)
 		routine.Run(&f.native, lines, width)
 	}
-	return routine != nil && len(chain.out) > 0
+	return whole, routine != nil
+}
+
+// nextTile returns where an operand's next tile most likely starts, which may be past its end.
+func (f *frame) nextTile(s *slot) uintptr {
+	if f.line.length > 1 && (f.span == f.width.length || f.line.reduced && !f.holdsRows) {
+		return uintptr(s.first) + uintptr(f.lines*s.pitch)
+	}
+	return uintptr(s.first) + uintptr(f.span*s.step)
 }

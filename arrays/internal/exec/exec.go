@@ -14,7 +14,7 @@ import (
 
 var (
 	minFused  = 1024    // the fewest elements for which planning tiles pays
-	minNative = 1 << 15 // the fewest, over all of a loop's runs, for which making machine code does
+	minNative = 1 << 12 // the fewest, over all of a loop's runs, for which making machine code does
 	verify    = false
 )
 
@@ -206,10 +206,11 @@ func (e environment) runSteps(steps []step) {
 		s := &steps[i]
 		in, out = e.get(in[:0], s.in), out[:0]
 		if s.loop != nil {
-			for _, v := range s.out {
-				out = append(out, memory.allocate(v, s.loop.graph.Values[v].Type))
+			code := s.loop.scheduleFor(in, 1)
+			for result, leaves := range code.replaces {
+				out = append(out, memory.allocate(s, result, leaves))
 			}
-			s.loop.prepare(in, out, 1).run()
+			code.newJob(in, out).run()
 		} else {
 			out = s.runNode(out, in)
 			memory.track(s, out)

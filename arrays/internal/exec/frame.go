@@ -77,20 +77,20 @@ func (f *frame) runCode() {
 	}
 }
 
-// extentOf returns the lines and width of a pointwise instruction: one long line, if it can take the tile as such.
-func (f *frame) extentOf(next *instruction) (lines, width int) {
-	result := &f.slots[next.out[0]]
-	if result.lines == 1 || !next.uniform {
-		return result.lines, result.width
+// extentOf returns the lines and width of a register that an instruction works on: one long line, if it can take the tile as such.
+func (f *frame) extentOf(next *instruction, over int) (lines, width int) {
+	whole := &f.slots[over]
+	if whole.lines == 1 || !next.uniform {
+		return whole.lines, whole.width
 	}
 	for _, registers := range [...][]int{next.in, next.out} {
 		for _, r := range registers {
 			if !f.slots[r].isDense() {
-				return result.lines, result.width
+				return whole.lines, whole.width
 			}
 		}
 	}
-	return 1, result.lines * result.width
+	return 1, whole.lines * whole.width
 }
 
 func (f *frame) move(next *instruction) { copyTile(&f.slots[next.out[0]], &f.slots[next.in[0]]) }
@@ -103,7 +103,7 @@ func copyTile(to, from *slot) {
 func (f *frame) pointwise(next *instruction) {
 	last := len(next.in) - 1
 	result, x, y, z := &f.slots[next.out[0]], &f.slots[next.in[0]], &f.slots[next.in[min(1, last)]], &f.slots[next.in[last]]
-	lines, width := f.extentOf(next)
+	lines, width := f.extentOf(next, next.out[0])
 	for i := range lines {
 		next.loop(width, result.line(i), x.line(i), y.line(i), z.line(i), next.repeated)
 	}

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/ravel-go/ravel/arrays/internal/parallel"
@@ -15,7 +16,8 @@ type job struct {
 	items   int
 }
 
-func newJob(s *schedule, operands []*tensor.Tensor) *job {
+func (s *schedule) newJob(leaves, results []*tensor.Tensor) *job {
+	operands := slices.Concat(leaves, results)
 	items, rows := s.count()
 	j := &job{schedule: s, arrays: operands, items: items}
 	for _, p := range s.packs {

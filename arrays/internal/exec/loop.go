@@ -60,32 +60,38 @@ func (l *loop) leaf(v graph.Value, dropped bool) int {
 }
 
 // strides appends how many elements apart an operand's neighbours are along each of the group's axes.
-func (l *loop) strides(list []int, operand int, t *tensor.Tensor) []int {
+// Without strides of its own, the operand is contiguous.
+func (l *loop) strides(list []int, operand int, shape, strides []int) []int {
 	list = append(list, make([]int, len(l.Shape))...)
-	along, own := list[len(list)-len(l.Shape):], t.Rank()-1
+	along, own, dense := list[len(list)-len(l.Shape):], len(shape)-1, 1
 	for axis := len(l.Shape) - 1; axis >= 0 && own >= 0; axis-- {
-		if l.dropped[operand] && slices.Contains(l.Axes, axis) {
+		switch {
+		case l.dropped[operand] && slices.Contains(l.Axes, axis):
 			continue
-		}
-		if t.Shape()[own] > 1 {
-			along[axis] = t.Strides()[own]
+		case shape[own] == 1:
+		case strides == nil:
+			along[axis], dense = dense, dense*shape[own]
+		default:
+			along[axis] = strides[own]
 		}
 		own--
 	}
 	return list
 }
 
-// prepare returns a job that computes the contiguous results, and that will be run so many times.
-func (l *loop) prepare(leaves, results []*tensor.Tensor, runs int) *job {
-	operands := slices.Concat(leaves, results)
+// scheduleFor returns the code that computes contiguous results from these leaves, and that will be run so many times.
+func (l *loop) scheduleFor(leaves []*tensor.Tensor, runs int) *schedule {
 	strides := make([]int, 0, 64)
-	for i, t := range operands {
-		strides = l.strides(strides, i, t)
+	for i, t := range leaves {
+		strides = l.strides(strides, i, t.Shape(), t.Strides())
+	}
+	for i, v := range l.results {
+		strides = l.strides(strides, len(leaves)+i, l.graph.Values[v].Shape, nil)
 	}
 	s := l.recent.Load()
 	if s == nil || !slices.Equal(s.strides, strides) {
 		s = newSchedule(l, slices.Clone(strides), runs)
 		l.recent.Store(s)
 	}
-	return newJob(s, operands)
+	return s
 }

@@ -25,7 +25,7 @@ func (b *builder) reduce(prim graph.Prim, x int, v graph.Value) int {
 	if b.width.reduced {
 		x = b.spread(x, register{byLine: b.registers[x].byLine, byWidth: true})
 		folded = b.temporary(register{dtype: dtype, byLine: b.registers[x].byLine})
-		b.emit(instruction{in: []int{x}, out: []int{folded}, run: rowFolder(prim, dtype)})
+		b.emitChained(instruction{in: []int{x}, out: []int{folded}, run: rowFolder(prim, dtype), prim: prim}, b.registers[x])
 	} else {
 		x = b.spread(x, register{byLine: true, byWidth: b.registers[x].byWidth})
 		folded = b.temporary(register{dtype: dtype, byWidth: b.registers[x].byWidth})

@@ -99,9 +99,9 @@ func (b *residentBody) settleStep(s *step, in []*tensor.Tensor, runs int) (out [
 			}
 		}
 	case varies:
-		return out, s.loop.prepare(in, out, runs).repeatable()
+		return out, s.loop.scheduleFor(in, runs).newJob(in, out).repeatable()
 	}
-	s.loop.prepare(in, out, 1).run()
+	s.loop.scheduleFor(in, 1).newJob(in, out).run()
 	return out, nil
 }
 

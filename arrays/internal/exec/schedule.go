@@ -18,6 +18,7 @@ type schedule struct {
 	code      []instruction
 	packs     []pack
 	partials  []partial
+	replaces  [][]int // by result: the leaves whose memory it may be written to
 
 	scratchBytes int
 	frames       sync.Pool
@@ -38,13 +39,14 @@ type instruction struct {
 	in, out []int
 	run     func(*frame, *instruction)
 
-	prim     graph.Prim // of a pointwise instruction, as are the next two
-	loop     kernel.Loop
+	prim     graph.Prim
+	loop     kernel.Loop // of a pointwise instruction, as is the next
 	repeated kernel.Repeated
 
-	inPlace bool          // whether the result may share an operand's memory
-	uniform bool          // whether each operand is a scalar or like the result
-	chain   []instruction // those that this one would run as machine code
+	inPlace bool // whether the result may share an operand's memory
+	uniform bool // whether each operand is a scalar or like the result
+
+	chainOver register // the kind of elements that it works on, if machine code can do it
 }
 
 // partial is a reduction that tiles leave unfinished: its operand holds one row of results for each run of tiles.
@@ -68,7 +70,8 @@ func newSchedule(l *loop, strides []int, runs int) *schedule {
 	}
 	b := builder{schedule: s, loop: l, held: map[graph.Value]int{}, loaded: map[int]int{}, chains: size*runs >= minNative}
 	b.build()
-	s.compileChains()
+	s.findReplaced(l)
+	s.compileChains(size)
 	s.placeTemporaries()
 	return s
 }
@@ -82,6 +85,23 @@ func (s *schedule) lastReads() []int {
 		}
 	}
 	return last
+}
+
+// findReplaced notes the leaves that are laid out as a result is, and no longer read once that is written.
+func (s *schedule) findReplaced(l *loop) {
+	last, rank := s.lastReads(), len(l.Shape)
+	stridesOf := func(operand int) []int { return s.strides[operand*rank:][:rank] }
+	s.replaces = make([][]int, len(l.results))
+	for i, v := range l.results {
+		result := len(l.leaves) + i
+		written := slices.IndexFunc(s.code, func(next instruction) bool { return slices.Contains(next.out, result) })
+		for leaf := range l.leaves {
+			if last[leaf] <= written && s.registers[leaf] == s.registers[result] &&
+				slices.Equal(l.graph.Values[v].Shape, l.Shape) && slices.Equal(stridesOf(leaf), stridesOf(result)) {
+				s.replaces[i] = append(s.replaces[i], leaf)
+			}
+		}
+	}
 }
 
 // placeTemporaries lets temporaries whose lives do not overlap share memory,

@@ -11,41 +11,67 @@ type operand struct {
 	extra      []byte
 }
 
-const rdx, rdi = 2, 7
+const rcx, rdx, rsi, rdi = 1, 2, 6, 7
 
 func (r register) operand() operand { return operand{mode: 3, base: uint8(r)} }
 
-// inFrame is [rdi+offset].
-func inFrame(offset uintptr) operand {
-	return operand{2, rdi, binary.LittleEndian.AppendUint32(nil, uint32(offset))}
+// at is [base+offset].
+func at(base uint8, offset int) operand {
+	return operand{2, base, binary.LittleEndian.AppendUint32(nil, uint32(offset))}
 }
 
-var (
-	lineStart = operand{0, rdx, nil}              // [rdx]
-	inLine    = operand{0, 4, []byte{0<<3 | rdx}} // [rdx+rax], by a SIB byte
-)
+func inFrame(offset uintptr) operand { return at(rdi, int(offset)) }
+
+// inLine is [rdx+rax+offset], by a SIB byte.
+func inLine(offset int) operand {
+	return operand{2, 4, binary.LittleEndian.AppendUint32([]byte{0<<3 | rdx}, uint32(offset))}
+}
 
 // opcode names a vector instruction in its float32 form.
 type opcode struct {
 	table, code uint8 // table 1 is 0F, 2 is 0F38 and 3 is 0F3A
+	doubling    doubling
 }
 
+// doubling says how an instruction's float64 form differs.
+type doubling uint8
+
+const (
+	byPrefix doubling = iota // it has the prefix 66, which the other kinds have in both forms
+	byCode                   // it is the next opcode
+	byWBit
+	byWBitUnderF3 // with the prefix F3
+	notAtAll
+)
+
 var (
-	vload      = opcode{1, 0x10}
-	vstore     = opcode{1, 0x11}
-	vsqrt      = opcode{1, 0x51}
-	vandn      = opcode{1, 0x55}
-	vor        = opcode{1, 0x56}
-	vxor       = opcode{1, 0x57}
-	vadd       = opcode{1, 0x58}
-	vmul       = opcode{1, 0x59}
-	vsub       = opcode{1, 0x5c}
-	vmin       = opcode{1, 0x5d}
-	vdiv       = opcode{1, 0x5e}
-	vbroadcast = opcode{2, 0x18}
-	vmaskLoad  = opcode{2, 0x2c}
-	vmaskStore = opcode{2, 0x2e}
-	vround     = opcode{3, 0x08}
+	vload         = opcode{1, 0x10, byPrefix}
+	vstore        = opcode{1, 0x11, byPrefix}
+	vsqrt         = opcode{1, 0x51, byPrefix}
+	vand          = opcode{1, 0x54, byPrefix}
+	vandn         = opcode{1, 0x55, byPrefix}
+	vor           = opcode{1, 0x56, byPrefix}
+	vxor          = opcode{1, 0x57, byPrefix}
+	vadd          = opcode{1, 0x58, byPrefix}
+	vmul          = opcode{1, 0x59, byPrefix}
+	vtoOtherFloat = opcode{1, 0x5a, byPrefix}
+	vsub          = opcode{1, 0x5c, byPrefix}
+	vmin          = opcode{1, 0x5d, byPrefix}
+	vdiv          = opcode{1, 0x5e, byPrefix}
+	vmax          = opcode{1, 0x5f, byPrefix}
+	vshift        = opcode{1, 0x72, byCode}
+	vcompare      = opcode{1, 0xc2, byPrefix}
+	vbroadcast    = opcode{2, 0x18, byCode}
+	vmaskLoad     = opcode{2, 0x2c, byCode} // AVX2 only
+	vmaskStore    = opcode{2, 0x2e, byCode} // AVX2 only
+	vscale        = opcode{2, 0x2c, byWBit} // AVX-512 only
+	vfromBits     = opcode{2, 0x38, byWBitUnderF3}
+	vfma          = opcode{2, 0xa8, byWBit} // r = r*v + m
+	vaddProduct   = opcode{2, 0xb8, byWBit} // r += v*m
+	vpermute      = opcode{3, 0x04, notAtAll}
+	vpermute128   = opcode{3, 0x06, notAtAll} // AVX2 only
+	vround        = opcode{3, 0x08, byCode}
+	vshuffle128   = opcode{3, 0x23, notAtAll} // AVX-512 only
 )
 
 // assembler encodes x86-64 instructions.
@@ -53,6 +79,14 @@ type assembler struct {
 	code   []byte
 	avx512 bool
 	double bool // float64 elements
+}
+
+// width returns the bytes of a vector.
+func (a *assembler) width() int {
+	if a.avx512 {
+		return 64
+	}
+	return 32
 }
 
 // The last EVEX byte's bits that limit an instruction to the lanes in K1, and that zero the others.
@@ -63,16 +97,25 @@ func (a *assembler) bytes(code ...byte) { a.code = append(a.code, code...) }
 // vector encodes "op r, v, m". An instruction without a v takes 0 for it.
 func (a *assembler) vector(op opcode, r, v register, m operand) { a.masked(op, r, v, m, 0) }
 
+// immediate encodes "op r, v, m, setting".
+func (a *assembler) immediate(op opcode, r, v register, m operand, setting uint8) {
+	a.vector(op, r, v, m)
+	a.bytes(setting)
+}
+
 func (a *assembler) masked(op opcode, r, v register, m operand, masking uint8) {
-	// Table 1 marks float64 by the prefix 66. The others always have that prefix, and use the next opcode.
 	var prefix, wide uint8
-	if a.double || op.table != 1 {
+	switch {
+	case op.doubling == byWBitUnderF3:
+		prefix = 2
+	case op.doubling != byPrefix || a.double:
 		prefix = 1
 	}
-	if a.double {
-		if wide = 0x80; op.table != 1 {
-			op.code++
-		}
+	if a.double && op.doubling == byCode {
+		op.code++
+	}
+	if a.double && op.doubling != notAtAll && (a.avx512 || op.doubling == byWBit) {
+		wide = 0x80
 	}
 	// Both encodings hold registers' upper bits inverted.
 	reg, second, rm := ^uint8(r), ^uint8(v), ^m.base
@@ -81,7 +124,7 @@ func (a *assembler) masked(op opcode, r, v register, m operand, masking uint8) {
 		a.bytes(0x62, reg&8<<4|rm&16<<2|rm&8<<2|reg&16|op.table, wide|second&15<<3|4|prefix, zmm|second&16>>1|masking)
 	} else {
 		const ymm = 4
-		a.bytes(0xc4, reg&8<<4|0x40|rm&8<<2|op.table, second&15<<3|ymm|prefix)
+		a.bytes(0xc4, reg&8<<4|0x40|rm&8<<2|op.table, wide|second&15<<3|ymm|prefix)
 	}
 	a.instruction(uint8(r), m, op.code)
 }
