@@ -36,6 +36,8 @@ func (a *analysis) loopFinding(l *loop) *Finding {
 	}
 	f.Detail = fmt.Sprintf("%s: %s in %s", a.turns(l), f.Growth, length)
 	switch {
+	case l.onlyLogs():
+		return a.logFinding(l, f)
 	case l.rewrites:
 		bytes := growth(2*l.degree) + " bytes"
 		f.Detail += ", and each With copies the array"
@@ -45,7 +47,29 @@ func (a *analysis) loopFinding(l *loop) *Finding {
 	case l.widest().size() >= bulky && l.degree == 1:
 		f.Severity = Note
 		f.Detail += ", on slices so large that it costs little"
+	case l.widest().size() == 1 && l.largest >= bulky/4 && l.degree == 1:
+		f.Severity = Note
+		f.Detail += ", each with so much work that it costs little"
 	}
+	return f
+}
+
+// onlyLogs reports whether l steps a state of its own, and walks an array only to write one number a turn.
+func (l *loop) onlyLogs() bool {
+	return l.carry == carried && l.state > 1 && l.largest >= wholeArray && l.degree == 1 &&
+		!slices.ContainsFunc(l.sweeps, func(s *sweep) bool { return s.piece != written || s.size() > 1 })
+}
+
+// logFinding narrows a loop's finding down to a note on its writes.
+func (a *analysis) logFinding(l *loop, whole *Finding) *Finding {
+	var ops []int32
+	for _, s := range l.sweeps {
+		ops = union(ops, a.opsAt[s.site])
+	}
+	f := a.blame(whole.Chain, ops)
+	f.Severity, f.Array, f.Axis, f.Growth = Note, whole.Array, whole.Axis, "O(n²) bytes"
+	f.Message = fmt.Sprintf("%s fill %s one element a step", a.share(f.Ops), f.Array)
+	f.Detail = "each With copies the array: O(n²) bytes, which appending to a Go slice would save"
 	return f
 }
 

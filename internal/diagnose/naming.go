@@ -3,6 +3,7 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/ravel-go/ravel/internal/record"
 	"github.com/ravel-go/ravel/internal/site"
@@ -20,10 +21,9 @@ func (a *analysis) iterates(f *Finding, v value, axis int, s record.Site) (lengt
 	if len(f.Chain) > 0 && f.Chain[0].File == call.File && f.Chain[0].Line == call.Line {
 		f.Array, f.Chain[0].Column = cmp.Or(text, f.Array), cmp.Or(column, f.Chain[0].Column)
 	}
-	if f.Array = cmp.Or(f.Array, text); f.Array != "" {
+	if f.Array = cmp.Or(f.Array, text, a.nameless(v)); !strings.ContainsAny(f.Array, " ([") {
 		return fmt.Sprintf("%s.Shape()[%d]", f.Array, axis)
 	}
-	f.Array = a.nameless(v)
 	return fmt.Sprintf("the length of axis %d", axis)
 }
 

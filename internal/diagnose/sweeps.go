@@ -13,6 +13,8 @@ const (
 	shortSweep = 8
 	// widestStep is the most slices that are taken at once and are still no batch.
 	widestStep = 2
+	// smallBlock is the most elements in a wider piece that is still too small for a batch.
+	smallBlock = 16
 )
 
 // sweep is one site's walk along arrays, slice by slice.
@@ -24,6 +26,7 @@ type sweep struct {
 	degree int // how many axes it walks
 	moves  int // picks at another place than the one before
 	short  bool
+	blocks bool   // it jumps from one small block to the next
 	passes []span // the stretches of ops in which it is under way
 	joined *sweep // toward the sweep that stands for its loop
 }
@@ -60,9 +63,9 @@ func (a *analysis) sweepOf(picks []pick) *sweep {
 	s := &sweep{pick: picks[0], picks: picks}
 	shape, cells := a.Type(s.array).Shape, 1
 	for axis, length := range shape {
-		places := min(placesAlong(picks, axis), length)
-		if places > s.length {
-			s.axis, s.length = axis, places
+		places, blocks := placesAlong(picks, axis)
+		if places = min(places, length); places > s.length {
+			s.axis, s.length, s.blocks = axis, places, blocks
 		}
 		if cells *= max(places, 1); places >= shortSweep {
 			s.degree++
@@ -75,7 +78,10 @@ func (a *analysis) sweepOf(picks []pick) *sweep {
 	if places*4 < cells { // a diagonal moves along two axes, but once
 		s.degree = 1
 	}
-	s.degree, s.short = max(s.degree, 1), s.length < longSweep && places < longSweep*longSweep/2
+	if s.isTriangle() {
+		s.degree = max(s.degree, 2)
+	}
+	s.degree, s.short = max(s.degree, 1), s.length < longSweep && places <= shortSweep*shortSweep
 	whole := shape[s.axis] >= shortSweep && s.length >= shape[s.axis]-1 && shape[s.axis] == slices.Max(shape)
 	if s.short && (!whole || s.extent[s.axis] > 1) {
 		return nil
@@ -83,30 +89,52 @@ func (a *analysis) sweepOf(picks []pick) *sweep {
 	return s
 }
 
-// placesAlong counts the places that picks visit along an axis, if they walk it.
-// They do if they are thin, or if they creep and there are more of them than they are wide.
-// Batches jump, and a stencil's few windows are nearly as wide as the array.
-func placesAlong(picks []pick, axis int) int {
-	places, width, moves, creeps := map[[2]int]bool{}, 0, 0, 0
+// placesAlong counts the places that picks visit along an axis, if they walk it. They do if they
+// are thin or small blocks, or if they creep and there are more of them than they are wide.
+// Batches jump, a stencil's few windows are nearly as wide as the array, and a search halves its step.
+func placesAlong(picks []pick, axis int) (count int, blocks bool) {
+	places, width, largest := map[[2]int]bool{}, 0, 0
 	var last [2]int
+	var moves, creeps, halvings, lastStep int
 	for i, p := range picks {
 		here := [2]int{p.start[axis], p.start[axis] + p.extent[axis]}
-		width += p.extent[axis]
+		width, largest = width+p.extent[axis], max(largest, p.size())
 		if i > 0 && here == last {
 			continue
 		}
 		places[here] = true
 		moves++
-		if max(here[0]-last[0], last[0]-here[0], here[1]-last[1], last[1]-here[1]) == 1 {
+		step := max(here[0]-last[0], last[0]-here[0], here[1]-last[1], last[1]-here[1])
+		if step == 1 {
 			creeps++
+		} else if gap := max(step, lastStep) - 2*min(step, lastStep); step != lastStep && -1 <= gap && gap <= 1 {
+			halvings++
 		}
-		last = here
+		last, lastStep = here, step
 	}
-	width = (width + len(picks) - 1) / len(picks)
-	if width <= widestStep || 3*creeps >= moves && len(places) > width {
-		return len(places)
+	switch width = (width + len(picks) - 1) / len(picks); {
+	case 3*halvings >= 2*moves:
+		return 0, false
+	case width <= widestStep || 3*creeps >= moves && len(places) > width:
+		return len(places), false
+	case largest <= smallBlock:
+		return len(places), true
 	}
-	return 0
+	return 0, false
+}
+
+// isTriangle reports whether the sweep starts over many times and goes further or less far
+// each time, as an inner loop does whose bound is the outer one's counter.
+func (s *sweep) isTriangle() bool {
+	if len(s.passes) < max(s.length/4, shortSweep) {
+		return false
+	}
+	var lengths []int32
+	for _, p := range s.passes {
+		lengths = append(lengths, p.last-p.first)
+	}
+	slices.Sort(lengths)
+	return 2*lengths[len(lengths)/4] < lengths[len(lengths)*3/4]
 }
 
 // findPasses cuts the sweep where it comes back to a place, and returns how many places it has.

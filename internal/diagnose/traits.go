@@ -118,6 +118,8 @@ func (a *analysis) isInnocent(l *loop) bool {
 	switch {
 	case !long && l.largest >= source: // a few heads, classes or centres, each against all the data
 		return true
+	case s.blocks && l.carry != independent: // steps on very small batches
+		return true
 	case l.rewrites && l.elements:
 		return false
 	case s.size() == 1: // a filter's taps, a polynomial's coefficients, a solver's schedule

@@ -99,8 +99,10 @@ func Where(f *diagnose.Finding) (at site.Frame) {
 
 // Callers returns the calls that led to a finding, the innermost first.
 func Callers(f *diagnose.Finding) []site.Frame {
-	// The body of a range over a function is called from the loop's own line.
-	lines := slices.CompactFunc(slices.Clone(f.Chain), func(a, b site.Frame) bool { return lineOf(a) == lineOf(b) })
+	// The body of a range over a function is called from the function that holds the loop.
+	lines := slices.CompactFunc(slices.Clone(f.Chain), func(a, b site.Frame) bool {
+		return a.File == b.File && (a.Line == b.Line || a.Function == b.Function)
+	})
 	return lines[min(len(lines), 1):]
 }
 

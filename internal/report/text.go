@@ -162,12 +162,15 @@ func (r *Report) findingText(f *diagnose.Finding, s Style) string {
 	text, caret := r.source.quote(Where(f), quoteWidth)
 	indent := strings.Repeat(" ", uniseg.StringWidth(where)+caret)
 	detail := screen.Inert(f.Detail, "")
-	if len(indent)+uniseg.StringWidth(detail) < quoteWidth {
-		detail = " " + detail
-	} else {
-		detail = "\n" + strings.Repeat(" ", max(min(len(indent), quoteWidth-uniseg.StringWidth(detail)), 2)) + detail
+	fmt.Fprintln(&b, strings.TrimRight(where+text, " "))
+	switch width, mark := uniseg.StringWidth(detail), s.paint(tone, "^"); {
+	case len(indent)+width < quoteWidth:
+		fmt.Fprintf(&b, "%s%s %s\n", indent, mark, detail)
+	case len(indent) > width+2:
+		fmt.Fprintf(&b, "%s%s %s\n", indent[width+1:], detail, mark)
+	default:
+		fmt.Fprintf(&b, "%s%s\n  %s\n", indent, mark, detail)
 	}
-	fmt.Fprintf(&b, "%s\n%s%s%s\n", strings.TrimRight(where+text, " "), indent, s.paint(tone, "^"), detail)
 	callers, more := some(s, Callers(f), 5)
 	for _, caller := range callers {
 		text, _ := r.source.quote(site.Frame{File: caller.File, Line: caller.Line}, quoteWidth/2)

@@ -63,7 +63,11 @@ func (l *stackLocator) Frames(id ID) []Frame {
 	for frames, more := runtime.CallersFrames(s[:]), true; more; {
 		var f runtime.Frame
 		if f, more = frames.Next(); isUsers(f) {
-			found = append(found, Frame{File: f.File, Line: f.Line, Function: f.Function[strings.LastIndex(f.Function, "/")+1:]})
+			name := f.Function[strings.LastIndex(f.Function, "/")+1:]
+			if at := strings.LastIndex(name, "-range"); at >= 0 && !strings.Contains(name[at:], ".") {
+				name, _, _ = strings.Cut(name, "-range") // the body of a range over a function
+			}
+			found = append(found, Frame{File: f.File, Line: f.Line, Function: name})
 		}
 	}
 	return found

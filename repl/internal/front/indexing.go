@@ -29,15 +29,15 @@ func (u *unit) subscript(n ast.Node) ast.Node {
 	if !u.isArray(x) {
 		return n
 	}
-	if text, ok := spell(parts); ok {
-		parts = []ast.Expr{stringLiteral(left+1, text)}
-	}
 	for _, part := range parts {
 		if isSliceCall(part) {
 			u.sugars[part] = sugar{from: part.Pos(), to: part.End()}
 		} else if isArraysName(part, "Ellipsis") {
 			u.sugars[part] = sugar{from: part.Pos(), to: part.Pos() + token.Pos(len("..."))}
 		}
+	}
+	if text, ok := spell(parts); ok {
+		parts = []ast.Expr{stringLiteral(left+1, text)}
 	}
 	index := methodCall(left, primary(x), "Index", parts...)
 	index.Rparen = right
