@@ -5,19 +5,12 @@ import (
 	"io"
 	"reflect"
 	"strings"
-	"unsafe"
 
 	"github.com/traefik/yaegi/interp"
 
 	"github.com/ravel-go/ravel/repl/internal/engine/abi"
 	"github.com/ravel-go/ravel/repl/internal/engine/vm"
 )
-
-// instance is what yaegi makes for a frame: the addresses of its variables, and the body that uses them.
-type instance struct {
-	variables []unsafe.Pointer // exit, then the runs, then the slots
-	body      func()
-}
 
 // boundRun is a run of steps in one frame. yaegi holds it as a slice of one.
 type boundRun struct {
@@ -30,10 +23,8 @@ type boundRun struct {
 // to it starts the run. It has no size, as yaegi allocates each conversion's result on every call.
 var symbols = interp.Exports{
 	"vm/vm": {
-		"Pointer": reflect.ValueOf((*unsafe.Pointer)(nil)),
-		"Run":     reflect.ValueOf((*[]boundRun)(nil)),
-		"Start":   reflect.ValueOf((*[0]boundRun)(nil)),
-		"Bind":    reflect.ValueOf(bind),
+		"Run":   reflect.ValueOf((*[]boundRun)(nil)),
+		"Start": reflect.ValueOf((*[0]boundRun)(nil)),
 	},
 	"github.com/traefik/yaegi/yaegi": {
 		"convert": reflect.ValueOf(func(_, _ reflect.Type) func(_, _ reflect.Value) { return start }),
@@ -45,24 +36,14 @@ func start(run, _ reflect.Value) {
 	bound.frame.Run(bound.run)
 }
 
-func bind(p unsafe.Pointer, body func(), variables ...any) {
-	i := (*instance)(p)
-	i.body, i.variables = body, make([]unsafe.Pointer, len(variables))
-	for n, v := range variables {
-		i.variables[n] = reflect.ValueOf(v).UnsafePointer()
-	}
-}
-
 // compile hands a function to yaegi. Each gets an interpreter of its own, so that
 // the cost does not grow with the session, and the memory goes when the function does.
-//
-// yaegi allocates every variable of a function on every call. So the body is a closure
-// over its variables, which are made once for a frame that many calls then reuse.
 func compile(code *vm.Code) (binder vm.Binder, err error) {
 	in := interp.New(interp.Options{Stderr: io.Discard, Args: []string{}})
+	text, count := source(code)
 	var made reflect.Value
 	if err = in.Use(symbols); err == nil {
-		_, err = in.Eval(source(code))
+		_, err = in.Eval(text)
 	}
 	if err == nil {
 		made, err = in.Eval("body.New")
@@ -70,40 +51,44 @@ func compile(code *vm.Code) (binder vm.Binder, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("internal error: yaegi cannot compile %s: %w", code.Name, err)
 	}
-	instantiate := made.Interface().(func(unsafe.Pointer))
-	return func(f *vm.Frame) ([]unsafe.Pointer, *int, func([]reflect.Value) []reflect.Value) {
-		var i instance
-		instantiate(unsafe.Pointer(&i))
+	instantiate := abi.Made(made.Interface()).Body
+	return func(f *vm.Frame) vm.Instance {
+		// A function's results are the start of yaegi's frame, in which its variables follow in order.
+		variables := instantiate(nil)[:count+1]
 		runs := make([]boundRun, len(code.Runs))
 		for n, run := range code.Runs {
 			runs[n] = boundRun{f, run}
-			*(*[]boundRun)(i.variables[1+n]) = runs[n : n+1]
+			*(*[]boundRun)(abi.Address(variables[1+n])) = runs[n : n+1]
 		}
-		return i.variables[1+len(runs):], (*int)(i.variables[0]), abi.Made(i.body).Body
+		return vm.Instance{
+			Exit:  (*int)(abi.Address(variables[0])),
+			Slots: variables[1+len(runs) : count],
+			Body:  abi.Made(variables[count].Interface()).Body,
+		}
 	}, nil
 }
 
-func source(code *vm.Code) string {
-	var declarations, addresses strings.Builder
-	declare := func(name string, typ any) {
-		fmt.Fprintf(&declarations, "var %s %s\n", name, typ)
-		fmt.Fprintf(&addresses, ", &%s", name)
-	}
-	declare("exit", "int")
+// source returns a function that makes one instance of code, and how many variables it declares.
+//
+// yaegi allocates every variable of a function on every call. So the body is a closure over its variables, which
+// are made once for a frame that many calls then reuse. The goto keeps yaegi from allocating them a second time.
+func source(code *vm.Code) (text string, count int) {
+	declarations := []string{"var exit int"}
 	for i := range code.Runs {
-		declare(fmt.Sprint("r", i), "Run")
+		declarations = append(declarations, fmt.Sprintf("var r%d Run", i))
 	}
 	for i, s := range code.Slots {
 		if s.Interpreted {
-			declare(fmt.Sprint("v", i), s.Type.Kind())
+			declarations = append(declarations, fmt.Sprintf("var v%d %s", i, s.Type.Kind()))
 		}
 	}
 	return fmt.Sprintf(`package body
 import . "vm"
-func New(instance Pointer) {
+func New() {
+goto declared
 %s
-body := func() {
+declared:
+_ = func() {
 %s}
-Bind(instance, body%s)
-}`, &declarations, code.Source, &addresses)
+}`, strings.Join(declarations, "\n"), code.Source), len(declarations)
 }

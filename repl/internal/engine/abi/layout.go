@@ -124,13 +124,18 @@ func (t *Type) HasPointers() bool { return t.ptrBytes > 0 }
 // Direct reports whether an interface holds a value itself, and not its address.
 func (t *Type) Direct() bool { return t.flags&flagDirect != 0 }
 
+// value mirrors reflect.Value.
+type value struct {
+	typ  *Type
+	ptr  unsafe.Pointer
+	flag uintptr
+}
+
 // At returns the variable at p. Unlike reflect.NewAt, it does not look the pointer type up.
 func (t *Type) At(p unsafe.Pointer) reflect.Value {
 	const indirect, addressable = 1 << 7, 1 << 8
-	v := struct {
-		typ  *Type
-		ptr  unsafe.Pointer
-		flag uintptr
-	}{t, p, uintptr(t.kind) | indirect | addressable}
-	return *(*reflect.Value)(unsafe.Pointer(&v))
+	return *(*reflect.Value)(unsafe.Pointer(&value{t, p, uintptr(t.kind) | indirect | addressable}))
 }
+
+// Address is the inverse of At.
+func Address(v reflect.Value) unsafe.Pointer { return (*value)(unsafe.Pointer(&v)).ptr }

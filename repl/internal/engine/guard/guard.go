@@ -1,8 +1,10 @@
-// Package guard stands in for the library functions that would end the process or wait past an interrupt.
+// Package guard stands in for the library functions that would end
+// the process, wait past an interrupt, or see the interpreter in place of the user's code.
 package guard
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -33,8 +35,10 @@ var Functions = map[string]any{
 	"flag.Parse":            func() { _ = parseFlags(flag.CommandLine, os.Args[1:]) },
 	"(*flag.FlagSet).Parse": parseFlags,
 
+	"runtime.Caller": vm.Caller,
+
 	"time.Sleep":              sleep,
-	"(*sync.WaitGroup).Wait":  func(wg *sync.WaitGroup) { await(wg.Wait, func() {}) },
+	"(*sync.WaitGroup).Wait":  wait,
 	"(*sync.Cond).Wait":       condWait,
 	"(*sync.Mutex).Lock":      lock,
 	"(*sync.Mutex).Unlock":    unlock,
@@ -42,9 +46,16 @@ var Functions = map[string]any{
 	"(*sync.RWMutex).Unlock":  writeUnlock,
 	"(*sync.RWMutex).RLock":   readLock,
 	"(*sync.RWMutex).RUnlock": readUnlock,
+	"(*sync.RWMutex).RLocker": func(m *sync.RWMutex) sync.Locker { return (*readLocker)(m) },
 
-	"strings.Repeat": func(s string, n int) string { vm.CheckSize(n, uintptr(len(s))); return strings.Repeat(s, n) },
-	"bytes.Repeat":   func(b []byte, n int) []byte { vm.CheckSize(n, uintptr(len(b))); return bytes.Repeat(b, n) },
+	"(*sync.WaitGroup).Go": func(wg *sync.WaitGroup, f func()) { wg.Go(vm.Contain(f)) },
+	"time.AfterFunc":       func(d time.Duration, f func()) *time.Timer { return time.AfterFunc(d, vm.Contain(f)) },
+	"context.AfterFunc":    func(ctx context.Context, f func()) func() bool { return context.AfterFunc(ctx, vm.Contain(f)) },
+
+	"strings.Repeat":          func(s string, n int) string { vm.CheckSize(n, uintptr(len(s))); return strings.Repeat(s, n) },
+	"(*strings.Builder).Grow": func(b *strings.Builder, n int) { vm.CheckSize(n, 1); b.Grow(n) },
+	"(*bytes.Buffer).Grow":    func(b *bytes.Buffer, n int) { vm.CheckSize(n, 1); b.Grow(n) },
+	"bytes.Repeat":            func(b []byte, n int) []byte { vm.CheckSize(n, uintptr(len(b))); return bytes.Repeat(b, n) },
 }
 
 // Methods returns the stand-ins for the methods of a name, by the type of the receiver, or nil.

@@ -38,6 +38,11 @@ func fatal(message string) {
 	vm.Abort(&vm.Failure{Cause: vm.Fatal, Message: "fatal error: " + message})
 }
 
+func wait(wg *sync.WaitGroup) {
+	await(wg.Wait, func() {})
+	vm.Settle()
+}
+
 func lock(m *sync.Mutex) {
 	if !m.TryLock() {
 		await(m.Lock, m.Unlock)
@@ -72,6 +77,11 @@ func readUnlock(m *sync.RWMutex) {
 	}
 	m.RUnlock()
 }
+
+type readLocker sync.RWMutex
+
+func (r *readLocker) Lock()   { readLock((*sync.RWMutex)(r)) }
+func (r *readLocker) Unlock() { readUnlock((*sync.RWMutex)(r)) }
 
 func condWait(c *sync.Cond) {
 	checkLocked(c.L)

@@ -2,6 +2,8 @@ package library
 
 import (
 	"embed"
+	"hash/maphash"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"weak"
@@ -25,4 +27,11 @@ var Instances = map[string]any{
 	"(*sync/atomic.Pointer[T]).CompareAndSwap": (*atomic.Pointer[byte]).CompareAndSwap,
 	"weak.Make":               weak.Make[byte],
 	"(weak.Pointer[T]).Value": weak.Pointer[byte].Value,
+}
+
+// AnyInstances holds, by full name, the instances whose type arguments are all any. Stand-ins build the others on them.
+var AnyInstances = map[string]any{
+	"hash/maphash.Comparable":      maphash.Comparable[any],
+	"hash/maphash.WriteComparable": maphash.WriteComparable[any],
+	"runtime.AddCleanup":           runtime.AddCleanup[any, any],
 }

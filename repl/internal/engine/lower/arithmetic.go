@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"go/constant"
 	"go/token"
+	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -24,12 +26,22 @@ func (b *body) binary(v *ssa.BinOp) {
 		return
 	}
 	b.checkOperand(v, y)
-	expression := fmt.Sprint(b.name(x), " ", v.Op, " ", b.name(y))
+	expression := fmt.Sprint(b.name(x), " ", v.Op, " ", b.rightOperand(v, y))
 	if onlyBranchedOn(v) {
 		b.block.condition = expression
 		return
 	}
 	b.statement("%s = "+strings.ReplaceAll(expression, "%", "%%"), z)
+}
+
+// rightOperand spells out a small positive int, which spares each frame a variable. yaegi gets many other constants wrong.
+func (b *body) rightOperand(v *ssa.BinOp, y int) string {
+	if c := b.code.Slots[y].Constant; c != nil && b.slotType(y).Kind() == reflect.Int && v.Op != token.SHL && v.Op != token.SHR {
+		if n := *(*int)(c); 0 < n && n <= math.MaxInt32 {
+			return strconv.Itoa(n)
+		}
+	}
+	return b.name(y)
 }
 
 // onlyBranchedOn reports whether v's one use is the branch that follows it.

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -37,6 +38,9 @@ func (p *Program) resolve(fn *ssa.Function) callee {
 		}
 	}
 	if len(fn.TypeArgs()) > 0 {
+		if compiled := library.AnyInstances[name]; compiled != nil && !slices.ContainsFunc(fn.TypeArgs(), notAny) {
+			return callee{compiled: abi.FuncOf(compiled)}
+		}
 		if standIn := p.instantiate(fn); standIn != nil {
 			return p.resolve(standIn)
 		}
@@ -47,6 +51,8 @@ func (p *Program) resolve(fn *ssa.Function) callee {
 	}
 	return callee{why: missing(name)}
 }
+
+func notAny(t types.Type) bool { return !types.Identical(t, types.Universe.Lookup("any").Type()) }
 
 func missing(name string) string { return name + " is not built into ravel" }
 

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"reflect"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -38,6 +39,9 @@ func (b *body) convertInterface(result, operand ssa.Value) {
 func (b *body) typeAssert(v *ssa.TypeAssert) {
 	x, out := b.slot(v.X), b.tuple(v)
 	from, wanted, z := b.slotType(x), b.typeOf(v.AssertedType), out[0]
+	if bindsMethod(v) {
+		b.step(func(f *vm.Frame) { deref(f, x) })
+	}
 	toInterface := wanted.Kind() == reflect.Interface
 	b.step(func(f *vm.Frame) {
 		value := *at[abi.Interface](f, x)
@@ -58,4 +62,11 @@ func (b *body) typeAssert(v *ssa.TypeAssert) {
 			wanted.Clear(f.Slots[z])
 		}
 	})
+}
+
+// bindsMethod reports whether v is the check that package ssa puts before a method value, that its interface is not nil.
+func bindsMethod(v *ssa.TypeAssert) bool {
+	next := v.Block().Instrs[slices.Index(v.Block().Instrs, ssa.Instruction(v))+1]
+	closure, ok := next.(*ssa.MakeClosure)
+	return ok && closure.Pos() == v.Pos()
 }

@@ -26,6 +26,9 @@ func deref(f *vm.Frame, slot int) unsafe.Pointer {
 }
 
 func (b *body) alloc(v *ssa.Alloc) {
+	if madeArray(v) != nil {
+		return
+	}
 	t, z := b.typeOf(pointee(v.Type())), b.slot(v)
 	if v.Heap {
 		b.step(func(f *vm.Frame) { *at[unsafe.Pointer](f, z) = vm.Allocate(t) })

@@ -48,7 +48,26 @@ func (b *body) index(v *ssa.Index) {
 }
 
 func (b *body) makeSlice(v *ssa.MakeSlice) {
-	length, capacity, z := b.intSlot(v.Len), b.intSlot(v.Cap), b.slot(v)
+	b.allocateSlice(b.intSlot(v.Len), b.intSlot(v.Cap), b.slot(v))
+}
+
+// madeArray returns the array that package ssa allocates and slices in place of a make
+// of constant capacity, if v is that allocation. The array's type may be too large to exist.
+func madeArray(v ssa.Value) *types.Array {
+	if alloc, ok := v.(*ssa.Alloc); ok && alloc.Comment == "makeslice" && alloc.Heap && slicedOnly(alloc) {
+		array, _ := pointee(v.Type()).(*types.Array)
+		return array
+	}
+	return nil
+}
+
+// slicedOnly tells the allocation from a variable that has the same name.
+func slicedOnly(alloc *ssa.Alloc) bool {
+	uses := *alloc.Referrers()
+	return len(uses) == 1 && uses[0].Pos() == alloc.Pos()
+}
+
+func (b *body) allocateSlice(length, capacity, z int) {
 	elem := abi.Of(b.slotType(z).Reflect().Elem())
 	b.longStep(func(f *vm.Frame) {
 		vm.CheckSize(*at[int](f, capacity), elem.Size)
@@ -74,6 +93,10 @@ func (slot bound) or(f *vm.Frame, otherwise int) int {
 }
 
 func (b *body) slice(v *ssa.Slice) {
+	if array := madeArray(v.X); array != nil {
+		b.allocateSlice(b.intSlot(v.High), b.constant(abi.For[int64](), unsafe.Pointer(new(array.Len()))), b.slot(v))
+		return
+	}
 	low, high, limit := b.bound(v.Low), b.bound(v.High), b.bound(v.Max)
 	x, z := b.slot(v.X), b.slot(v)
 	t := b.slotType(x).Reflect()
@@ -87,7 +110,13 @@ func (b *body) slice(v *ssa.Slice) {
 	whole := func(f *vm.Frame) abi.Slice { return *at[abi.Slice](f, x) }
 	if t.Kind() == reflect.Pointer {
 		length := t.Elem().Len()
-		whole = func(f *vm.Frame) abi.Slice { return abi.Slice{Data: deref(f, x), Len: length, Cap: length} }
+		whole = func(f *vm.Frame) abi.Slice {
+			data := deref(f, x)
+			if end := limit.or(f, high.or(f, 0)); end > length {
+				f.Panic(pastArray(end, length, limit >= 0))
+			}
+			return abi.Slice{Data: data, Len: length, Cap: length}
+		}
 	}
 	size := b.slotType(z).Reflect().Elem().Size()
 	b.step(func(f *vm.Frame) {
@@ -103,6 +132,15 @@ func (b *body) slice(v *ssa.Slice) {
 		}
 		*at[abi.Slice](f, z) = abi.Slice{Data: s.Data, Len: len(part), Cap: cap(part)}
 	})
+}
+
+// pastArray is Go's error for slicing past the end of an array, which speaks of its length and not its capacity.
+func pastArray(end, length int, threeBounds bool) runtimeError {
+	colons := ":"
+	if threeBounds {
+		colons = "::"
+	}
+	return runtimeError(fmt.Sprintf("runtime error: slice bounds out of range [%s%d] with length %d", colons, end, length))
 }
 
 func (b *body) sliceToArrayPointer(v *ssa.SliceToArrayPointer) {

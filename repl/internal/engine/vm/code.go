@@ -65,9 +65,15 @@ type Exit struct {
 	Results []int
 }
 
-// Binder makes an instance of a Code's Source for one frame. It returns the addresses
-// of the interpreted slots in order, that of exit, and the function to call.
-type Binder func(*Frame) (slots []unsafe.Pointer, exit *int, body func([]reflect.Value) []reflect.Value)
+// Binder makes an instance of a Code's Source for one frame.
+type Binder func(*Frame) Instance
+
+// Instance is a Code's Source with variables of its own.
+type Instance struct {
+	Slots []reflect.Value // the interpreted ones, in order
+	Exit  *int
+	Body  func([]reflect.Value) []reflect.Value // takes and returns nothing
+}
 
 // Scalars holds the types that Source computes with.
 var Scalars = map[reflect.Kind]reflect.Type{}

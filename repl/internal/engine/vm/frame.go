@@ -9,7 +9,7 @@ import (
 )
 
 // MaxDepth bounds the calls in progress on one goroutine, well before its stack overflows.
-const MaxDepth = 200_000
+const MaxDepth = 110_000
 
 // Frame is one call in progress. Frames are reused, so a call allocates none of its variables.
 type Frame struct {
@@ -35,10 +35,13 @@ type variable struct {
 	address unsafe.Pointer
 }
 
+// firstExit is the exit of all code that has no Source.
+var firstExit int
+
 func (c *Code) newFrame(t *thread) *Frame {
-	f := &Frame{code: c, own: make([]unsafe.Pointer, len(c.Slots)), exit: new(int)}
+	f := &Frame{code: c, own: make([]unsafe.Pointer, len(c.Slots)), exit: &firstExit}
 	f.Slots = f.own
-	var interpreted []unsafe.Pointer
+	var interpreted []reflect.Value
 	if c.Source != "" {
 		c.compile.Do(func() { c.binder, c.Err = c.Machine.Compile(c) })
 	}
@@ -46,12 +49,13 @@ func (c *Code) newFrame(t *thread) *Frame {
 		t.abort(&Failure{Cause: Fatal, Message: c.Err.Error()})
 	}
 	if c.binder != nil {
-		interpreted, f.exit, f.body = c.binder(f)
+		instance := c.binder(f)
+		interpreted, f.exit, f.body = instance.Slots, instance.Exit, instance.Body
 	}
 	for i, s := range c.Slots {
 		switch {
 		case s.Interpreted:
-			f.own[i], interpreted = interpreted[0], interpreted[1:]
+			f.own[i], interpreted = abi.Address(interpreted[0]), interpreted[1:]
 			if s.Constant != nil {
 				s.Type.Move(f.own[i], s.Constant)
 			}
@@ -115,7 +119,14 @@ func (f *Frame) Call(fn *Function, captured []unsafe.Pointer, in, out []abi.Oper
 
 // CallCompiled calls a compiled function.
 func (f *Frame) CallCompiled(fn abi.Func, caller abi.Caller) {
+	returned := false
+	defer func() {
+		if !returned {
+			f.rethrow(recover())
+		}
+	}()
 	caller(fn, f.Slots)
+	returned = true
 	f.thread.escaped = nil
 	f.thread.poll() // a goroutine that was stopped while it was blocked goes no further
 }

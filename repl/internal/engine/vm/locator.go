@@ -65,3 +65,17 @@ func (l *locator) Frames(id site.ID) []site.Frame {
 	l.mu.Unlock()
 	return append(l.Frames(k.inner), k.machine.Locate(k.call))
 }
+
+// Caller is runtime.Caller for the user's calls, which have no program counter.
+func Caller(skip int) (pc uintptr, file string, line int, ok bool) {
+	t := current()
+	if t == nil {
+		return 0, "", 0, false
+	}
+	frames := t.top.trace().Frames
+	if skip < 0 || skip >= len(frames) {
+		return 0, "", 0, false
+	}
+	at := t.job.machine.Locate(frames[skip])
+	return 0, at.File, at.Line, true
+}

@@ -31,6 +31,7 @@ type Machine struct {
 type job struct {
 	machine  *Machine
 	stopped  atomic.Bool
+	doomed   atomic.Int32 // how many goroutines are on their way to a failure
 	stopping chan struct{}
 	graceEnd time.Time // set before stopped
 	failure  *Failure  // guarded by machine.mu
@@ -62,6 +63,7 @@ func (m *Machine) Run(fn func()) *Failure {
 	}()
 	select {
 	case <-ended:
+		j.settle()
 		return m.finish(j, t)
 	case <-j.stopping:
 	}
@@ -133,3 +135,9 @@ func (j *job) stop(grace time.Duration) {
 }
 
 func (j *job) inGrace() bool { return time.Now().Before(j.graceEnd) }
+
+func (j *job) settle() {
+	for start := time.Now(); j.doomed.Load() > 0 && time.Since(start) < patience; {
+		time.Sleep(patience / 1000)
+	}
+}

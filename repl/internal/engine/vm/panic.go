@@ -42,6 +42,7 @@ func (f *Frame) Recover() any {
 		return nil
 	}
 	p.recovered = true
+	f.thread.setDoomed(false)
 	return p.value
 }
 
@@ -78,15 +79,26 @@ func (f *Frame) try(do func(*Frame)) (p *thrown) {
 }
 
 func (f *Frame) caught(value any) *thrown {
-	t := f.thread
-	f.Slots, t.top = f.own, f
-	switch value := value.(type) {
-	case nil:
+	f.Slots, f.thread.top = f.own, f
+	if value == nil {
 		f.leave()
 		return nil
-	case *thrown:
-		return value
 	}
+	return f.wrap(value)
+}
+
+// rethrow hides a panic of compiled code from yaegi, which would call its Error method. Nil means runtime.Goexit.
+func (f *Frame) rethrow(value any) {
+	if value != nil {
+		panic(f.wrap(value))
+	}
+}
+
+func (f *Frame) wrap(value any) *thrown {
+	if p, ok := value.(*thrown); ok {
+		return p
+	}
+	t := f.thread
 	if p := t.escaped; p != nil && identical(p.value, value) {
 		t.escaped = nil
 		return p
@@ -103,6 +115,7 @@ func identical(a, b any) bool {
 func (f *Frame) unwind(p *thrown) *thrown {
 	for len(f.defers) > 0 {
 		f.panic = p
+		f.thread.setDoomed(p != nil)
 		if again := f.try((*Frame).runDeferred); again != nil {
 			p = again
 		} else if p != nil && p.recovered {

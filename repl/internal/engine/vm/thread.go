@@ -16,6 +16,7 @@ type thread struct {
 	top     *Frame  // the innermost call
 	escaped *thrown // the panic that is passing through compiled code
 	aborted bool
+	doomed  bool // whether job.doomed counts it
 	leaving bool // whether runtime.Goexit is unwinding it
 	leftAt  Trace
 }
@@ -33,6 +34,7 @@ func (t *thread) main(root *Frame, do func(*Frame)) {
 	g := abi.Goroutine()
 	threads.Store(g, t)
 	defer threads.Delete(g)
+	defer t.setDoomed(false)
 	root.thread, t.top = t, root
 	if p := root.try(do); p != nil {
 		t.fail(p.failure())
@@ -43,6 +45,36 @@ func (t *thread) main(root *Frame, do func(*Frame)) {
 func (f *Frame) Go(d Deferred) {
 	t := &thread{job: f.thread.job, spawned: true}
 	go t.main(&Frame{Slots: d.Slots, own: d.Slots, code: f.code, pc: f.pc}, d.Call)
+}
+
+// Contain returns f for compiled code to call on a new goroutine, which then fails and is stopped as one of a go statement.
+func Contain(f func()) func() {
+	parent := current()
+	if parent == nil {
+		return f
+	}
+	j := parent.job
+	return func() { (&thread{job: j, spawned: true}).main(&Frame{}, func(*Frame) { f() }) }
+}
+
+// setDoomed notes whether the goroutine is making the deferred calls of a panic that nothing has recovered yet.
+func (t *thread) setDoomed(doomed bool) {
+	switch {
+	case !t.spawned || t.doomed == doomed:
+		return
+	case doomed:
+		t.job.doomed.Add(1)
+	default:
+		t.job.doomed.Add(-1)
+	}
+	t.doomed = doomed
+}
+
+// Settle gives panicking goroutines a moment to fail. Their deferred calls, such as a WaitGroup's Done, come first.
+func Settle() {
+	if t := current(); t != nil && !t.doomed {
+		t.job.settle()
+	}
 }
 
 // poll ends the goroutine if its job has been stopped. It leaves by runtime.Goexit, which no recover can undo.

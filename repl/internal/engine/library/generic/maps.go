@@ -42,8 +42,8 @@ func Clone[M ~map[K]V, K comparable, V any](m M) (clone M) {
 }
 
 func DeleteFunc[M ~map[K]V, K comparable, V any](m M, unwanted func(K, V) bool) {
-	for key := range All(m) {
-		if unwanted(key, m[key]) {
+	for key, value := range m {
+		if unwanted(key, value) {
 			delete(m, key)
 		}
 	}

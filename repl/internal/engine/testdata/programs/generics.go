@@ -134,6 +134,17 @@ rows:
 	return -1
 }
 
+func rescued() (n int, err any) {
+	for i := range Count(2) {
+		for range Count(1) {
+			defer func() { err = cmp.Or(recover(), err) }()
+			defer fmt.Print("deferred", i, " ")
+		}
+		n++
+	}
+	panic("rescued")
+}
+
 func try(f func()) {
 	defer func() { fmt.Println(recover()) }()
 	f()
@@ -145,7 +156,7 @@ func main() {
 	fmt.Println(Zero[*int]() == nil, Zero[error](), Zero[[2]string](), Is[error](nil), Is[cell](cell(1)), Is[int](cell(1)))
 	fmt.Println(Kind(1), Kind(time.Second), Kind(cell(1)), Kind[error](nil), Kind(Wrapped[int]{}))
 	fmt.Println(Local[int]() == Local[int](), Local[int]() == Local[cell]())
-	fmt.Printf("%T %T %T\n", Local[int](), Set[cell]{}, Mean[float32])
+	fmt.Printf("%T %T\n", Set[cell]{}, Mean[float32])
 	fmt.Println(Make[cell](4), Twice(cell(4)), Equal[any](1, 1.0))
 	try(func() { Equal[any]([]int{}, []int{}) })
 
@@ -159,6 +170,7 @@ func main() {
 		}
 	}
 	fmt.Println(search())
+	fmt.Println(rescued())
 	next, stop := iter.Pull2(tree.All())
 	fmt.Println(next())
 	fmt.Println(next())

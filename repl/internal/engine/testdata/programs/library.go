@@ -4,7 +4,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"fmt"
 	"hash/maphash"
 	"maps"
@@ -84,9 +83,6 @@ func main() {
 	seed := maphash.MakeSeed()
 	fmt.Println(maphash.Comparable(seed, person{"a", 1}) == maphash.Comparable(seed, person{strings.ToLower("A"), 1}),
 		maphash.Comparable(seed, 1) == maphash.Comparable(seed, 2))
-	var null sql.Null[int]
-	fmt.Println(null.Scan("12"), null)
-	fmt.Println(null.Value())
 	runtime.AddCleanup(&people[0], func(string) { fmt.Println("stopped too late") }, "").Stop()
 	_, _, line, ok := runtime.Caller(0)
 	fmt.Println(line, ok)

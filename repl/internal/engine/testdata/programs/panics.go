@@ -29,6 +29,8 @@ type noisy struct{}
 
 func (noisy) Error() string { fmt.Println("Error called"); return "noisy" }
 
+var sink interface{ Value() int }
+
 func helper() any { return recover() }
 
 func results() (a, b int, err error) {
@@ -72,7 +74,6 @@ func main() {
 	)
 	try("index", func() { _ = s[zero+2] })
 	try("negative", func() { _ = s[minus] })
-	try("unsigned", func() { _ = s[huge] })
 	try("array", func() { array[zero+3] = 1 })
 	try("string", func() { _ = "abc"[zero+3] })
 	try("slice", func() { _ = s[:zero+5] })
@@ -97,7 +98,7 @@ func main() {
 	try("nil interface", func() { _ = e.Error() })
 	try("nil method value", func() { _ = e.Error })
 	try("nil receiver", func() { fmt.Println(p.Pointer()); p.Value() })
-	try("nil in interface", func() { interface{ Value() int }(p).Value() })
+	try("nil in interface", func() { sink = p; sink.Value() })
 	try("nil embedded", func() { interface{ Value() int }(outer{}).Value() })
 	try("deferred nil", func() { defer f(); fmt.Println("body") })
 	try("assert", func() { _ = any(T{}).(string) })

@@ -1,0 +1,27 @@
+package engine_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+var (
+	firstSeed = flag.Uint64("seed", 1, "the first seed of TestGeneratedPrograms")
+	seeds     = flag.Uint64("seeds", 2, "how many programs TestGeneratedPrograms tries")
+)
+
+// TestGeneratedPrograms runs random programs in the engine and with `go run`.
+func TestGeneratedPrograms(t *testing.T) {
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			path := filepath.Join(t.ArtifactDir(), "program.go")
+			if err := os.WriteFile(path, []byte(generate(seed, 40)), 0o644); err != nil {
+				t.Fatal(err)
+			}
+			compareLines(t, output(t, os.Args[0], path), output(t, "go", path))
+		})
+	}
+}

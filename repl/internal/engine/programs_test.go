@@ -1,0 +1,56 @@
+package engine_test
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+var update = flag.Bool("update", false, "rewrite the .out files in testdata/programs with what `go run` prints")
+
+// TestPrograms holds each program to what it prints when it is compiled.
+func TestPrograms(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/programs/*.go")
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			golden := strings.TrimSuffix(path, ".go") + ".out"
+			if *update {
+				if err := os.WriteFile(golden, []byte(output(t, "go", path)), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			}
+			want, err := os.ReadFile(golden)
+			if err != nil {
+				t.Fatal(err)
+			}
+			compareLines(t, output(t, os.Args[0], path), string(want))
+		})
+	}
+}
+
+// output returns what `command run path` prints.
+func output(t *testing.T, command, path string) string {
+	t.Helper()
+	printed, err := exec.CommandContext(t.Context(), command, "run", path).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s run %s: %v\n%s", command, path, err, printed)
+	}
+	return string(printed)
+}
+
+func compareLines(t *testing.T, got, want string) {
+	t.Helper()
+	gotLines, wantLines := strings.Split(got, "\n"), strings.Split(want, "\n")
+	for i := range min(len(gotLines), len(wantLines)) {
+		if gotLines[i] != wantLines[i] {
+			t.Fatalf("line %d:\nravel: %s\n   go: %s", i+1, gotLines[i], wantLines[i])
+		}
+	}
+	if len(gotLines) != len(wantLines) {
+		t.Fatalf("ravel printed %d lines, and go %d", len(gotLines), len(wantLines))
+	}
+}
