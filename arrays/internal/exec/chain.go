@@ -3,7 +3,6 @@ package exec
 import (
 	"slices"
 
-	"github.com/ravel-go/ravel/arrays/internal/native"
 	"github.com/ravel-go/ravel/internal/graph"
 )
 
@@ -41,7 +40,7 @@ func (s *schedule) findChains() (chains []chain) {
 		}
 		if n := len(chains) - 1; n >= 0 && chains[n].end == i && i-chains[n].start < maxChain &&
 			!slices.ContainsFunc(s.code[chains[n].start:i], func(op instruction) bool {
-				return op.chainOver != next.chainOver || op.prim.Class() == graph.Reduction && slices.Contains(next.in, op.out[0])
+				return op.chainOver != next.chainOver || isReduction(op) && slices.Contains(next.in, op.out[0])
 			}) {
 			chains[n].end++
 		} else {
@@ -68,7 +67,7 @@ func (s *schedule) cost(c chain) (cost int) {
 // their next tile, so that waiting for memory overlaps with arithmetic.
 func (s *schedule) streams(over register, size int) (operands []int) {
 	const cachedBytes, most = 256 << 10, 8
-	if size*over.dtype.Size() < cachedBytes || !over.byLine && s.line.length > 1 {
+	if size*over.dtype.Size() < cachedBytes || !over.byLine && s.line.length > 1 && !s.line.reduced {
 		return nil
 	}
 	for operand, r := range s.registers[:s.operands] {
@@ -110,50 +109,3 @@ func misfit(ops []instruction, isPrivate func(register int) bool) int {
 	})
 }
 
-func (s *schedule) compile(ops []instruction, isPrivate func(register int) bool, ahead []int) (whole instruction, ok bool) {
-	source := native.Chain{DType: ops[0].chainOver.dtype, Ahead: len(ahead)}
-	for _, op := range ops {
-		for _, x := range op.in {
-			if !slices.Contains(whole.in, x) && !slices.Contains(whole.out, x) {
-				whole.in, source.Varies = append(whole.in, x), append(source.Varies, s.registers[x].byWidth)
-			}
-		}
-		whole.out = append(whole.out, op.out[0])
-	}
-	values, over := slices.Concat(whole.in, whole.out), ops[0].out[0]
-	if ops[0].prim.Class() == graph.Reduction {
-		over = ops[0].in[0]
-	}
-	for _, op := range ops {
-		next := native.Op{Prim: op.prim}
-		for k := range next.In {
-			next.In[k] = slices.Index(values, op.in[min(k, len(op.in)-1)])
-		}
-		source.Ops = append(source.Ops, next)
-	}
-	whole.uniform = s.isUniform(over, whole.in) && !slices.ContainsFunc(whole.out, func(r int) bool { return !s.registers[r].byWidth })
-	whole.out = slices.DeleteFunc(whole.out, isPrivate)
-	for _, r := range whole.out {
-		source.Results = append(source.Results, slices.Index(values, r))
-	}
-	routine, places := native.Compile(source), slices.Concat(whole.in, whole.out)
-	whole.run = func(f *frame, whole *instruction) {
-		for i, r := range places {
-			f.native.Place(i, uintptr(f.slots[r].first), f.slots[r].pitch)
-		}
-		for i, r := range ahead {
-			f.native.Place(len(places)+i, f.nextTile(&f.slots[r]), f.slots[r].pitch)
-		}
-		lines, width := f.extentOf(whole, over)
-		routine.Run(&f.native, lines, width)
-	}
-	return whole, routine != nil
-}
-
-// nextTile returns where an operand's next tile most likely starts, which may be past its end.
-func (f *frame) nextTile(s *slot) uintptr {
-	if f.line.length > 1 && (f.span == f.width.length || f.line.reduced && !f.holdsRows) {
-		return uintptr(s.first) + uintptr(f.lines*s.pitch)
-	}
-	return uintptr(s.first) + uintptr(f.span*s.step)
-}

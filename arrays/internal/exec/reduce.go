@@ -3,6 +3,7 @@ package exec
 import (
 	"github.com/ravel-go/ravel/arrays/internal/kernel"
 	"github.com/ravel-go/ravel/internal/graph"
+	"github.com/ravel-go/ravel/internal/opt"
 )
 
 // combiners holds the pointwise op that each reduction folds with.
@@ -29,10 +30,16 @@ func (b *builder) reduce(prim graph.Prim, x int, v graph.Value) int {
 	} else {
 		x = b.spread(x, register{byLine: true, byWidth: b.registers[x].byWidth})
 		folded = b.temporary(register{dtype: dtype, byWidth: b.registers[x].byWidth})
-		b.emit(instruction{
+		next := instruction{
 			in: []int{x}, out: []int{folded, b.temporary(b.registers[x])},
-			run: (*frame).foldLines, loop: kernel.LoopFor(combiners[prim], dtype, dtype),
-		})
+			run: (*frame).foldLines, prim: prim, loop: kernel.LoopFor(combiners[prim], dtype, dtype),
+		}
+		// Machine code adds one line after another, which is accurate and quick for a few long ones.
+		if b.width.length >= 8*narrow || b.line.length <= opt.MaxColumn && !b.isNarrow() {
+			b.emitChained(next, b.registers[x])
+		} else {
+			b.emit(next)
+		}
 	}
 	if b.holdsRows {
 		return folded
