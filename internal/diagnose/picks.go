@@ -30,9 +30,9 @@ const written value = -1
 type picker struct {
 	*analysis
 	picks    groups[pickKey, pick]
-	origin   []value // by value: the array before any updates
-	windowAt []int32 // by value: one more than its index in sliced
-	sliced   []stepped
+	origin   []value   // by value: the array before any updates
+	windowAt []int32   // by value: one more than its index in sliced
+	sliced   []stepped // the slices of slices
 }
 
 type pickKey struct {
@@ -49,7 +49,6 @@ type stepped struct {
 
 func (a *analysis) collectPicks() [][]pick {
 	p := picker{analysis: a, origin: make([]value, a.Values()), windowAt: make([]int32, a.Values())}
-	p.sliced = make([]stepped, 0, min(a.ByPrim[graph.Slice], len(a.Ops)))
 	for v := range p.origin {
 		p.origin[v] = value(v)
 	}
@@ -99,19 +98,28 @@ func (p *picker) pickOf(i int) {
 }
 
 func (p *picker) slice(i int) window {
-	params, from, out := p.Params(i), p.Operands(i)[0], p.Ops[i].Out
-	s := stepped{window{from, params.Start, p.Type(out).Shape}, params.Step}
-	if at := p.windowAt[from]; at != 0 {
-		outer := p.sliced[at-1]
-		s.array, s.start, s.step = outer.array, slices.Clone(s.start), slices.Clone(s.step)
-		for axis := range s.start {
-			s.start[axis] = outer.start[axis] + s.start[axis]*outer.step[axis]
-			s.step[axis] *= outer.step[axis]
-		}
+	s := p.shownBy(p.Ops[i].Out)
+	if !p.madeBy(s.array, graph.Slice) {
+		return s.window
 	}
-	p.sliced = append(p.sliced, s)
-	p.windowAt[out] = int32(len(p.sliced))
+	outer := p.shownBy(s.array)
+	s.array, s.start, s.step = outer.array, slices.Clone(s.start), slices.Clone(s.step)
+	for axis := range s.start {
+		s.start[axis] = outer.start[axis] + s.start[axis]*outer.step[axis]
+		s.step[axis] *= outer.step[axis]
+	}
+	p.sliced = append(record.Roomy(p.sliced, 1), s)
+	p.windowAt[p.Ops[i].Out] = int32(len(p.sliced))
 	return s.window
+}
+
+// shownBy returns the window of a slice's result, as far as it is known.
+func (p *picker) shownBy(v value) stepped {
+	if at := p.windowAt[v]; at != 0 {
+		return p.sliced[at-1]
+	}
+	params := p.Params(p.Maker(v))
+	return stepped{window{p.Operands(p.Maker(v))[0], params.Start, p.Type(v).Shape}, params.Step}
 }
 
 // updated returns the window that the update_slice i writes.

@@ -9,9 +9,12 @@ import (
 // Params are stored as a run of numbers: a head, Axis, Size, then each list that is not empty behind its length.
 // The head holds the run's length, the dtype, and a bit for each flag and each list.
 const (
+	unitSteps   = 1 << 7 // Step is all ones, and is left out
 	dtypeShift  = 16
 	lengthShift = 24
 )
+
+var ones = slices.Repeat([]int{1}, 8)
 
 func flagsOf(p *graph.Params) [4]*bool {
 	return [...]*bool{&p.KeepDims, &p.Squeeze, &p.Right, &p.Reverse}
@@ -30,7 +33,9 @@ func (b *builder) addParams(prim graph.Prim, p *graph.Params) int32 {
 		}
 	}
 	for i, list := range listsOf(p) {
-		if len(*list) > 0 {
+		if list == &p.Step && len(*list) > 0 && len(*list) <= len(ones) && slices.Equal(*list, ones[:len(*list)]) && len(p.Start) == len(*list) {
+			head |= unitSteps
+		} else if len(*list) > 0 {
 			head |= 1 << i
 			numbers = append(append(numbers, len(*list)), *list...)
 		}
@@ -73,6 +78,9 @@ func (t *Trace) Params(i int) (p graph.Params) {
 			end := 1 + numbers[0]
 			*list, numbers = numbers[1:end:end], numbers[end:]
 		}
+	}
+	if head&unitSteps != 0 {
+		p.Step = slices.Clip(ones[:len(p.Start)])
 	}
 	return p
 }

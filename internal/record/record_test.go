@@ -26,6 +26,7 @@ func TestParamsComeBack(t *testing.T) {
 	all := []graph.Params{
 		{Start: []int{3, 0}, Stop: []int{-1, 1 << 40}, Step: []int{-1, 1}},
 		{Axis: 2, Size: 7, Axes: []int{1, 0}, Shape: []int{6}, DType: graph.Float64, KeepDims: true, Reverse: true},
+		{Start: []int{3, 0}, Stop: []int{4, 3}, Step: []int{1, 1}},
 		{Squeeze: true, Right: true},
 		{Squeeze: true, Right: true},
 	}

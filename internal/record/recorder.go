@@ -20,6 +20,7 @@ type Recorder struct {
 	scratch  []Value
 	stopping func()
 	pauses   int
+	relax    func() // ends Frugally; nil until the trace is long
 }
 
 // Start begins to record.
@@ -39,6 +40,9 @@ func (r *Recorder) Stop() *Trace {
 	t := r.b.Trace
 	r.b = nil
 	t.resolveSites()
+	if r.relax != nil {
+		r.relax()
+	}
 	return t
 }
 
@@ -63,6 +67,9 @@ func (r *Recorder) storing(ops, arrays int) bool {
 	}
 	if len(r.b.Ops)+ops > r.limit || len(r.b.values)+arrays > 2*r.limit || len(r.b.operands) > 8*r.limit {
 		r.b.Truncated = true
+	}
+	if r.relax == nil && len(r.b.Ops) >= longTrace {
+		r.relax = r.b.Frugally()
 	}
 	return !r.b.Truncated
 }

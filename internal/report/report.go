@@ -40,6 +40,7 @@ type Name struct {
 
 // New analyses a trace. Of several names for one array, the first counts. subject may be nil.
 func New(t *record.Trace, names []Name, subject diagnose.Subject) *Report {
+	defer t.Frugally()()
 	r := &Report{Trace: t, names: map[record.Value]string{}, source: sources{}}
 	for _, n := range names {
 		if v, ok := t.Find(n.ID); ok && r.names[v] == "" {
@@ -80,6 +81,7 @@ func (r *Report) costLines() {
 }
 
 func (r *Report) listing(full bool) *listing.Listing {
+	defer r.Frugally()()
 	marked := make([]bool, len(r.Ops))
 	for _, f := range r.Findings {
 		for _, i := range f.Culprits {
