@@ -25,6 +25,8 @@ type (
 	Cause = vm.Cause
 	// Frame is one of the user's calls.
 	Frame = vm.Call
+	// Trace lists the user's calls in progress.
+	Trace = vm.Trace
 	// Package is compiled code that units can import.
 	Package = library.Package
 )

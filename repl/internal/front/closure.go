@@ -83,7 +83,7 @@ func (w *wiring) describeClosure(literal *ast.FuncLit) *Closure {
 		variable, _ := object.(*types.Var)
 		_, isType := object.(*types.TypeName)
 		switch {
-		case isGlobal(object) && !isType && w.pointers[object] == nil:
+		case IsGlobal(object) && !isType && w.pointers[object] == nil:
 			uses[id.Name] = true
 		case variable == nil:
 			c.pinned[id.Name] = object
@@ -98,9 +98,6 @@ func (w *wiring) describeClosure(literal *ast.FuncLit) *Closure {
 	c.uses = slices.Sorted(maps.Keys(uses))
 	return c
 }
-
-// Parameters returns what the recompiled body takes: variables by address, then variables by value.
-func (c *Closure) Parameters() (captured, own []*types.Var) { return c.captured, c.own }
 
 // Literal returns the closure as it stands in its piece.
 func (c *Closure) Literal() *ast.FuncLit { return c.literal }
@@ -174,9 +171,13 @@ func (u *unit) pin(c *Closure) {
 	u.captured = map[string]*types.Var{}
 	for _, v := range c.captured {
 		u.captured[v.Name()] = types.NewVar(token.NoPos, v.Pkg(), v.Name(), v.Type())
+		u.captured[v.Name()].SetKind(types.LocalVar)
 		u.seeds[v.Name()] = u.captured[v.Name()]
 	}
 }
+
+// IsCaptured reports whether a variable that seems global stands for one that a recompiled closure had captured.
+func IsCaptured(v *types.Var) bool { return v.Kind() == types.LocalVar }
 
 // fields declares variables whose types may have no spelling, through hidden aliases.
 func (u *unit) fields(variables *types.Tuple) []*ast.Field {

@@ -155,8 +155,8 @@ func (u *unit) indexedAssignment(n ast.Node) ast.Node {
 			before = append(before, u.bindOperands(target, true)...)
 			value := u.temporary(target.Pos(), "value")
 			before = append(before, declare(&ast.ValueSpec{Names: []*ast.Ident{value}, Type: anyType(value.Pos())}))
-			s.Lhs[i] = clone(value, nil)
-			after = append(after, u.write(target, clone(value, nil), whole))
+			s.Lhs[i] = Clone(value, nil)
+			after = append(after, u.write(target, Clone(value, nil), whole))
 		}
 	}
 	return u.sequence(whole, slices.Concat(before, []ast.Stmt{s}, after))

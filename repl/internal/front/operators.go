@@ -105,7 +105,7 @@ func (u *unit) numberOnLeft(e *ast.BinaryExpr, op operator) ast.Expr {
 	// The number is computed first, as an argument.
 	first := u.temporary(e.Pos(), "number")
 	function := &ast.FuncLit{Type: emptySignature(e.Pos()), Body: block(pos, &ast.ReturnStmt{Return: pos,
-		Results: []ast.Expr{u.madeOperator(methodCall(pos, primary(array), mirror.method, clone(first, nil)), e, mirror)}})}
+		Results: []ast.Expr{u.madeOperator(methodCall(pos, primary(array), mirror.method, Clone(first, nil)), e, mirror)}})}
 	function.Type.Params.List = []*ast.Field{{Names: []*ast.Ident{first}, Type: anyType(e.Pos())}}
 	function.Type.Results = &ast.FieldList{List: []*ast.Field{{Type: &ast.StarExpr{Star: pos, X: arraysName(pos, "Array")}}}}
 	return u.madeArray(call(pos, function, number), e, otherForm)

@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"maps"
 	"slices"
+"strings"
 )
 
 // plan is what goes into one step. A check can show that it must change, and is then repeated.
@@ -91,6 +92,9 @@ func (u *unit) amendPlan() (amended bool) {
 		switch {
 		case p.item.command != nil && u.cell != nil:
 			p.item.kind = commandItem
+			if len(p.item.words) > 2 || !strings.HasPrefix(fault.Message, "undefined") {
+				p.item.command.Doubt = "as Go, the line does not compile: " + fault.Message
+			}
 			return true
 		case inBody && (p.earlier != nil || u.plan.tolerant && !slices.Contains(u.plan.renewed, receiverOf(p.tree()))):
 			u.plan.stubs[p.item], amended = fault, true

@@ -40,7 +40,7 @@ func (o origins) add(found []origin) {
 
 func (w *wiring) noteOrigins(tree ast.Stmt) {
 	forAssignments(w.info, tree, func(variable *types.Var, value ast.Expr) {
-		if value != nil && isGlobal(variable) && isFunction(variable.Type()) {
+		if value != nil && IsGlobal(variable) && isFunction(variable.Type()) {
 			w.step.origins = append(w.step.origins, origin{variable, value, w.kept})
 		}
 	})
@@ -123,7 +123,7 @@ func (r *Reach) follow(root ast.Node, kept *Piece) {
 		id, _ := n.(*ast.Ident)
 		switch object := kept.Info.Uses[id]; {
 		case object == nil || len(around) > 0 && onlyWrites(around[len(around)-1], id):
-		case isGlobal(object):
+		case IsGlobal(object):
 			r.global(id.Name, object)
 		case isUsers(object):
 			r.local(object, kept, append(around, n))

@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// resultStem is no name that a user can write, so that none of theirs is taken for a result.
+const resultStem = "out" + hidden
+
 // resultKey is the hidden name of the variable that holds Out[n].
 func resultKey(n int) string { return "Out" + hidden + strconv.Itoa(n) }
 
@@ -48,9 +51,15 @@ func (s *Scope) ForgetResult(n int) bool {
 	return true
 }
 
+// IsResult reports whether the object is a variable for the value of a cell or a magic.
+func IsResult(object types.Object) bool { return strings.HasPrefix(object.Name(), resultStem+hidden) }
+
+// GivenName stands for the magic in the statement that Capture makes.
+const GivenName = "given" + hidden
+
 // Capture returns the cell that defines the r of `r := %magic` as what a variable holds.
 func (s *Scope) Capture(command *Command, value *types.Var) *Cell {
-	it := &item{span: command.Whole, given: "given" + hidden, declares: []string{command.Target}}
+	it := &item{span: command.Whole, given: GivenName, declares: []string{command.Target}}
 	s.bind(it.given, &binding{object: value})
 	return &Cell{scope: s, last: it, parts: [][]*item{{it}}, defined: map[string]bool{}}
 }

@@ -1,7 +1,6 @@
 package front
 
 import (
-	"go/ast"
 	"go/token"
 	"go/types"
 	"maps"
@@ -86,32 +85,6 @@ type declaration struct {
 	head     []string // the names that its own type depends on
 	generic  bool
 }
-
-// Piece is a checked top-level statement or declaration.
-type Piece struct {
-	// Span is what the user typed.
-	Span Span
-	// Node is an ast.Stmt or an ast.Decl in plain Go: array syntax has become calls.
-	// Variables that it defines at the top level are globals.
-	Node ast.Node
-	Info *types.Info
-	// Shown says that Node is an expression statement whose value is shown.
-	Shown  bool
-	sugars sugars
-}
-
-// Extent returns the user's text for a node of the piece.
-func (p *Piece) Extent(n ast.Node) Span { return p.Span.Source.between(p.sugars.extent(n)) }
-
-// Generated reports whether the node stands for array syntax that the user typed.
-func (p *Piece) Generated(n ast.Node) bool {
-	_, ok := p.sugars[n]
-	return ok
-}
-
-// Pieces returns what has been compiled from the source, in that order. A declaration
-// that was checked again after a redefinition comes once more.
-func (s *Source) Pieces() []*Piece { return s.pieces }
 
 // NewScope returns an empty scope with a file set of its own. Packages maps the names that need
 // no import line to their paths. Set the importer with ImportWith before checking anything.
@@ -240,8 +213,8 @@ func FunctionName(name string) string {
 
 var madeUpSuffix = regexp.MustCompile(hidden + `\d*`)
 
-// isGlobal reports whether the object was declared at the top level of a cell.
-func isGlobal(object types.Object) bool {
+// IsGlobal reports whether the object was declared at the top level of a cell.
+func IsGlobal(object types.Object) bool {
 	return object != nil && isUsers(object) && object.Parent() != nil && object.Parent().Parent() == types.Universe
 }
 

@@ -82,7 +82,7 @@ func (u *unit) settleStatement(p *piece, step *Step, index int) *Piece {
 		u.settleExpression(p)
 	}
 	if p.value == shown && p.item == u.cell.last && u.cell.mode.Keep {
-		step.Result = u.newGlobal(u.scope.unique("Out"), firstType(u.info.TypeOf(p.tree().(*ast.ExprStmt).X)))
+		step.Result = u.newGlobal(u.scope.unique(resultStem), firstType(u.info.TypeOf(p.tree().(*ast.ExprStmt).X)))
 	}
 	return &Piece{Span: p.item.span, Node: p.tree(), Info: u.info, Shown: p.value == shown, sugars: u.sugars}
 }
@@ -124,7 +124,7 @@ func (u *unit) describe(p *piece, key string, kept *Piece) *declaration {
 func globalNames(info *types.Info, root ast.Node) []string {
 	names := map[string]bool{}
 	ast.Inspect(root, func(n ast.Node) bool {
-		if id, ok := n.(*ast.Ident); ok && isGlobal(info.Uses[id]) {
+		if id, ok := n.(*ast.Ident); ok && IsGlobal(info.Uses[id]) {
 			names[id.Name] = true
 		}
 		return true

@@ -19,7 +19,7 @@ func (u *unit) bindOperands(target ast.Expr, all bool) (before []ast.Stmt) {
 		}
 		temporary := u.temporary((*operand).Pos(), "index")
 		before = append(before, define(temporary.Pos(), temporary, *operand))
-		*operand = made(u, clone(temporary, nil), *operand, otherForm)
+		*operand = made(u, Clone(temporary, nil), *operand, otherForm)
 	}
 	descend := func(inner *ast.Expr) {
 		if _, isCall := ast.Unparen(*inner).(*ast.CallExpr); isCall && !u.isElement(*inner) {
@@ -94,7 +94,7 @@ func (u *unit) temporary(pos token.Pos, stem string) *ast.Ident {
 
 // copyOf clones an expression with what is known about it.
 func (u *unit) copyOf(e ast.Expr) ast.Expr {
-	return clone(e, func(old, fresh ast.Node) {
+	return Clone(e, func(old, fresh ast.Node) {
 		if known, ok := u.sugars[old]; ok {
 			u.sugars[fresh] = known
 		}

@@ -53,8 +53,8 @@ func forChildren(node reflect.Value, visit func(slot reflect.Value)) {
 	}
 }
 
-// clone returns a deep copy of a tree, and tells copied, if it is not nil, of each node.
-func clone[N ast.Node](root N, copied func(old, fresh ast.Node)) N {
+// Clone returns a deep copy of a tree, and tells copied, if it is not nil, of each node.
+func Clone[N ast.Node](root N, copied func(old, fresh ast.Node)) N {
 	old := reflect.ValueOf(root).Elem()
 	fresh := reflect.New(old.Type()).Elem()
 	fresh.Set(old)
@@ -64,7 +64,7 @@ func clone[N ast.Node](root N, copied func(old, fresh ast.Node)) N {
 		}
 	}
 	forChildren(fresh, func(slot reflect.Value) {
-		slot.Set(reflect.ValueOf(clone(slot.Interface().(ast.Node), copied)))
+		slot.Set(reflect.ValueOf(Clone(slot.Interface().(ast.Node), copied)))
 	})
 	node := fresh.Addr().Interface().(N)
 	if copied != nil {

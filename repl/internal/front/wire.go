@@ -57,7 +57,7 @@ func (w *wiring) mainFunction() *ast.FuncDecl {
 	if w.cell != nil {
 		w.main.Body.List = nil
 	}
-	main := clone(w.main, w.copyInfo)
+	main := Clone(w.main, w.copyInfo)
 	var bodies [][]ast.Stmt
 	announce := false
 	for i, p := range w.statements() {
@@ -145,7 +145,7 @@ func (w *wiring) copyPiece(kept *Piece) ast.Stmt {
 	}
 	w.noteEnclosed(tree)
 	w.noteOrigins(tree)
-	holder := block(token.NoPos, clone(tree, w.copyInfo))
+	holder := block(token.NoPos, Clone(tree, w.copyInfo))
 	w.guardClosures(holder)
 	rewrite(holder, w.fuseOperators, func(n ast.Node) ast.Node { return w.throughPointer(w.watchJitted(n)) })
 	return holder.List[0]
@@ -211,7 +211,7 @@ func (w *wiring) hook(pos token.Pos, path, function string, arguments ...ast.Exp
 func (w *wiring) noteEnclosed(tree ast.Stmt) {
 	ast.PreorderStack(tree, nil, func(n ast.Node, around []ast.Node) bool {
 		id, _ := n.(*ast.Ident)
-		if variable, ok := w.info.Uses[id].(*types.Var); ok && isGlobal(variable) {
+		if variable, ok := w.info.Uses[id].(*types.Var); ok && IsGlobal(variable) {
 			if functionOf(tree) != nil || slices.ContainsFunc(around, outlivesItsPlace) || hasInterior(variable.Type()) {
 				w.step.enclosed = append(w.step.enclosed, variable)
 			}

@@ -1,41 +1,93 @@
 package session
 
-import "go/types"
+import (
+	"go/types"
+	"reflect"
+	"runtime/metrics"
+	"slices"
+	"strings"
 
-// Limits on Out. The newest value is kept whatever its size.
+	"github.com/ravel-go/ravel/arrays"
+)
+
+// Limits on Out. The newest large value is kept whatever its size.
 const (
 	maxResults     = 1000
-	maxResultBytes = 128 << 20
+	maxResultBytes = 64 << 20
+	// maxCopied is the size up to which an array or a string is kept as a copy, which holds on to no larger one.
+	maxCopied = 64 << 10
 )
 
 // results lists what Out holds, the oldest first.
 type results struct {
-	kept  []result
-	bytes int
+	kept      []result
+	allocated int // by the process, when the last large value was kept
 }
 
 type result struct {
 	count    int
 	variable *types.Var
-	bytes    int
+	bytes    int // at most what it keeps alive beyond the results before it; 0 for a small value
 }
 
-// keep makes a value Out[count], and drops older ones to make room. With a count of 0 it lets the value go.
-func (s *Session) keep(count int, v value) {
+// keep makes a variable Out[count], and drops older ones to make room. With a count of 0 it lets the value go.
+func (s *Session) keep(count int, variable *types.Var) {
 	if count == 0 {
-		s.engine.Release(v.variable)
+		s.engine.Release(variable)
 		return
+	}
+	r := &s.results
+	newest := result{count: count, variable: variable}
+	if v := s.engine.Var(variable); v.IsValid() && !isolate(v, s.options.Interactive) {
+		// A view, a closure or a map hides how much it holds, but that was allocated since the last one.
+		allocated := heapBytes("/gc/heap/allocs:bytes")
+		newest.bytes, r.allocated = max(allocated-r.allocated, 1), allocated
 	}
 	s.names.Lock()
 	defer s.names.Unlock()
-	s.scope.KeepResult(count, v.variable)
-	r := &s.results
-	r.kept = append(r.kept, result{count, v.variable, 0})
-	for len(r.kept) > maxResults || len(r.kept) > 1 && r.bytes > maxResultBytes {
-		oldest := r.kept[0]
-		if s.scope.ForgetResult(oldest.count) {
-			s.engine.Release(oldest.variable)
-		}
-		r.kept, r.bytes = r.kept[1:], r.bytes-oldest.bytes
+	s.scope.KeepResult(count, variable)
+	if len(r.kept) == maxResults {
+		s.forget(0)
 	}
+	if newest.bytes > 0 && heapBytes("/gc/heap/live:bytes") > maxResultBytes {
+		s.trimResults(maxResultBytes - newest.bytes)
+	}
+	r.kept = append(r.kept, newest)
+}
+
+// trimResults drops the large values that do not fit the room, the oldest first.
+func (s *Session) trimResults(room int) {
+	for i := len(s.results.kept) - 1; i >= 0; i-- {
+		if bytes := s.results.kept[i].bytes; bytes > 0 {
+			if room -= bytes; room < 0 {
+				s.forget(i)
+			}
+		}
+	}
+}
+
+func (s *Session) forget(i int) {
+	if old := s.results.kept[i]; s.scope.ForgetResult(old.count) {
+		s.engine.Release(old.variable)
+	}
+	s.results.kept = slices.Delete(s.results.kept, i, i+1)
+}
+
+// isolate makes a small value hold no memory but its own, and reports whether it could.
+// A script copies no arrays, as all of it may be explained, and a copy is an op.
+func isolate(v reflect.Value, copyArrays bool) bool {
+	if x, ok := v.Interface().(*arrays.Array); ok && x != nil {
+		return copyArrays && x.Nbytes() <= maxCopied && arrays.Try(func() { v.Set(reflect.ValueOf(x.Copy())) }) == nil
+	}
+	if v.Kind() == reflect.String && v.Len() <= maxCopied {
+		v.SetString(strings.Clone(v.String()))
+		return true
+	}
+	return v.Kind() <= reflect.Complex128
+}
+
+func heapBytes(metric string) int {
+	sample := []metrics.Sample{{Name: metric}}
+	metrics.Read(sample)
+	return int(sample[0].Value.Uint64())
 }

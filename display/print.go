@@ -1,0 +1,15 @@
+package display
+
+import (
+	"github.com/ravel-go/ravel/internal/bundle"
+	"github.com/ravel-go/ravel/internal/screen"
+)
+
+// Print shows the results of a call as a cell would: side by side, and without a nil error at their end.
+func Print(results ...any) {
+	data := bundle.Values(results, screen.Rich())
+	if text := data["text/plain"].(string); text != "" || len(data) > 1 {
+		data["text/plain"] = screen.Inert(text, layout)
+		send(screen.Output{Data: data})
+	}
+}
