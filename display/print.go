@@ -7,6 +7,9 @@ import (
 
 // Print shows the results of a call as a cell would: side by side, and without a nil error at their end.
 func Print(results ...any) {
+	if len(results) == 1 && results[0] == nil {
+		return
+	}
 	data := bundle.Values(results, screen.Rich())
 	if text := data["text/plain"].(string); text != "" || len(data) > 1 {
 		data["text/plain"] = screen.Inert(text, layout)

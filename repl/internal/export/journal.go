@@ -50,16 +50,18 @@ type body struct {
 	serial int
 }
 
-// Begin starts a cell.
-func (j *Journal) Begin(name string) { j.cells = append(j.cells, &cell{name: name}) }
+// Begin starts a cell. One without a name is not the user's, and is treated as if it had failed.
+func (j *Journal) Begin(name string) {
+	if n := len(j.cells); n > 0 && len(j.cells[n-1].events) == 0 {
+		j.cells = j.cells[:n-1]
+	}
+	j.cells = append(j.cells, &cell{name: name, failed: name == ""})
+}
 
 // Fail marks the cell as one whose statements are left out, unless later code needs what they define.
 func (j *Journal) Fail() { j.cells[len(j.cells)-1].failed = true }
 
 func (j *Journal) add(e *Event) *Event {
-	if len(j.cells) == 0 {
-		j.Begin("")
-	}
 	j.events++
 	e.serial = j.events
 	c := j.cells[len(j.cells)-1]
@@ -74,6 +76,9 @@ func (j *Journal) Step(step *front.Step) *Event {
 		replaced: step.Unit.Replace, inherited: step.Unit.Inherit,
 	})
 }
+
+// Len returns how many events there are.
+func (j *Journal) Len() int { return j.events }
 
 // Command records a magic or a shell command that has run, and the call that does the same, if there is one.
 func (j *Journal) Command(text string, effect *Call) { j.add(&Event{command: text, effect: effect}) }

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -43,7 +44,7 @@ func (w *writer) main() (string, error) {
 		if c.isEnclosed() {
 			text = "func() {\n" + text + "\n}()"
 		}
-		paragraphs = append(paragraphs, "// "+screen.Inert(c.name, "")+"\n"+text+"\n")
+		paragraphs = append(paragraphs, "// "+cmp.Or(c.name, "Set by the frontend")+"\n"+text+"\n")
 	}
 	return "func main() {\n" + strings.Join(paragraphs, "\n") + "}\n", nil
 }

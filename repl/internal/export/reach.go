@@ -20,15 +20,15 @@ type symbol struct {
 // selection finds what of a journal belongs in the program.
 type selection struct {
 	*Journal
-	symbols     map[types.Object]*symbol // also under the objects of their later bodies
-	order       []*symbol
-	kept        map[*front.Piece]bool
-	defined     []*types.Var
-	isDefined   map[types.Object]bool
-	used        map[types.Object]bool
-	read map[types.Object]bool // by a statement, and not only assigned
-	global      map[types.Object]bool // the variables that cannot be local to main
-	revised     map[int]bool          // the events from which some function has another body
+	symbols   map[types.Object]*symbol // also under the objects of their later bodies
+	order     []*symbol
+	kept      map[*front.Piece]bool
+	defined   []*types.Var
+	isDefined map[types.Object]bool
+	used      map[types.Object]bool
+	read      map[types.Object]bool // by a statement, and not only assigned
+	global    map[types.Object]bool // the variables that cannot be local to main
+	revised   map[int]bool          // the events from which some function has another body
 }
 
 func newSelection(j *Journal) *selection {

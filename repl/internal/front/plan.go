@@ -4,7 +4,7 @@ import (
 	"go/token"
 	"maps"
 	"slices"
-"strings"
+	"strings"
 )
 
 // plan is what goes into one step. A check can show that it must change, and is then repeated.

@@ -51,7 +51,7 @@ type Command struct {
 	Name   string // of a magic, without its percent signs
 	Line   Span   // what follows a magic's name on its line, the shell's input, or the subject of help
 	Body   Span   // the lines below a cell magic
-	Doubt string // why a line that opens with ! and reads like Go is not Go, or ""
+	Doubt  string // why a line that opens with ! and reads like Go is not Go, or ""
 	Target string // the r of `r := %timeit -o f()`, or ""
 }
 

@@ -58,25 +58,21 @@ func (w *wiring) mainFunction() *ast.FuncDecl {
 		w.main.Body.List = nil
 	}
 	main := Clone(w.main, w.copyInfo)
-	var bodies [][]ast.Stmt
-	announce := false
+	var bodies []ast.Stmt
 	for i, p := range w.statements() {
-		var body []ast.Stmt
-		if announce || p.value == shown {
-			body = append(body, w.reached(i))
-		}
-		bodies = append(bodies, append(body, w.statement(p, w.copyPiece(w.step.Statements[i]))))
-		announce = p.definitions != nil
+		bodies = append(bodies, w.statement(p, w.copyPiece(w.step.Statements[i])))
 		w.step.Defers = w.step.Defers || hasDefer(p.holder)
 	}
 	if w.cell != nil {
-		main.Body.List = append(slices.Concat(bodies...), w.reached(len(bodies)))
+		for i, body := range bodies {
+			main.Body.List = append(main.Body.List, body, w.reached(i+1))
+		}
 		return main
 	}
 	// Timed code keeps the loops around its statements.
 	rewrite(main, func(n ast.Node) ast.Node {
 		if i := slices.IndexFunc(w.statements(), func(p *piece) bool { return p.checked == w.original[n] }); i >= 0 {
-			return bodies[i][0]
+			return bodies[i]
 		}
 		return n
 	}, nil)

@@ -3,6 +3,7 @@ package session
 import (
 	"go/types"
 
+	"github.com/ravel-go/ravel/repl/internal/export"
 	"github.com/ravel-go/ravel/repl/internal/front"
 )
 
@@ -19,9 +20,10 @@ type manner struct {
 // execution is a step that is running.
 type execution struct {
 	step    *front.Step
+	event   *export.Event
 	manner  manner
 	reached int    // how many of its statements are known to have ended
-	atEnd   func() // runs before its deferred calls
+	atEnd   func() // runs before its deferred calls, or is nil
 }
 
 // runCell checks all of the code, and then runs its steps and commands in order.
@@ -42,19 +44,23 @@ func (s *Session) finishCell(cell *front.Cell, m manner) error {
 		var (
 			step    *front.Step
 			command *front.Command
+			event   *export.Event
 		)
 		err := s.withScope(func() (err error) {
 			if step, command, err = cell.Next(); step == nil {
 				return err
 			}
-			return s.install(step)
+			if err = s.install(step); err == nil {
+				event = s.journal.Step(step)
+			}
+			return err
 		})
 		switch {
 		case err != nil:
 		case step == nil:
 			err = s.runCommand(command, cell.IsLast(command), m)
 		case step.Main != nil:
-			err = s.runStep(step, cell, m)
+			err = s.runStep(&execution{step: step, event: event, manner: m}, cell)
 		}
 		if err != nil {
 			return err
@@ -98,11 +104,13 @@ func (s *Session) release(variables []*types.Var) {
 	}
 }
 
-func (s *Session) runStep(step *front.Step, cell *front.Cell, m manner) error {
-	e := &execution{step: step, manner: m, atEnd: func() {}}
-	rest := make(chan error, 1)
+func (s *Session) runStep(e *execution, cell *front.Cell) error {
+	step, m, rest := e.step, e.manner, make(chan error, 1)
 	if step.Defers {
-		e.atEnd = func() { rest <- survive(func() error { return s.finishCell(cell, m) }) }
+		e.atEnd = func() {
+			e.event.Ended = len(step.Statements)
+			rest <- survive(func() error { return s.finishCell(cell, m) })
+		}
 	}
 	main := function[func()](s.engine.Func(step.Main))
 	outer := s.enter(e)
@@ -117,10 +125,11 @@ func (s *Session) runStep(step *front.Step, cell *front.Cell, m manner) error {
 	s.state.Lock()
 	reached := e.reached
 	s.state.Unlock()
-	if reached < len(step.Statements) {
+	if e.event.Ended = reached; reached < len(step.Statements) {
 		s.retreat(step, reached)
-		if err == nil {
-			cell.Abandon() // it returned, or recovered from a panic
+		if err == nil { // it returned, or recovered from a panic
+			e.event.Ended++
+			cell.Abandon()
 		}
 	}
 	if err == nil && len(rest) > 0 {
@@ -144,7 +153,10 @@ func (s *Session) retreat(step *front.Step, reached int) {
 		if s.apply(effects); err != nil {
 			return err
 		}
-		return s.install(repair)
+		if err = s.install(repair); err == nil {
+			s.journal.Step(repair)
+		}
+		return err
 	})
 }
 

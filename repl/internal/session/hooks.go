@@ -37,7 +37,7 @@ func (s *Session) reached(statement int) {
 		e.reached = statement
 	}
 	s.state.Unlock()
-	if e != nil && statement == len(e.step.Statements) {
+	if e != nil && e.atEnd != nil && statement == len(e.step.Statements) {
 		e.atEnd()
 	}
 }
@@ -67,6 +67,7 @@ func (s *Session) closure(id int) any {
 		if err == nil {
 			c.Current, body = step.Main, recompiled{step.Main, s.engine.Func(step.Main).Interface()}
 			s.bodies[c] = body
+			s.journal.Recompiled(c.Literal(), step)
 		}
 		return err
 	})

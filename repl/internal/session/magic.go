@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ravel-go/ravel/repl/internal/engine"
+	"github.com/ravel-go/ravel/repl/internal/export"
 	"github.com/ravel-go/ravel/repl/internal/front"
 )
 
@@ -38,8 +39,9 @@ func magicNames() []string { return slices.Sorted(maps.Keys(magics)) }
 // invocation is one call of a magic.
 type invocation struct {
 	*front.Command
-	manner manner // of the cell around it
-	value  value  // is shown, or assigned to the command's target, once the magic has returned
+	manner manner       // of the cell around it
+	value  value        // is shown, or assigned to the command's target, once the magic has returned
+	effect *export.Call // does in an exported program what the magic has done, or is nil
 }
 
 func findMagic(c *front.Command) (magic, error) {
@@ -77,9 +79,12 @@ func (s *Session) runCommand(c *front.Command, last bool, m manner) error {
 	if err != nil {
 		return err
 	}
-	call := &invocation{Command: c, manner: m}
+	call, events := &invocation{Command: c, manner: m}, s.journal.Len()
 	if err := row.run(s, call); err != nil {
 		return placed(err, c)
+	}
+	if s.journal.Len() == events { // else the code that it ran speaks for it
+		s.record(func(j *export.Journal) { j.Command(c.Whole.Text(), call.effect) })
 	}
 	switch v := call.value; {
 	case c.Target != "":
@@ -132,7 +137,7 @@ func (s *Session) give(c *invocation, v any) error {
 		s.engine.Add(engine.Package{Path: path, Source: source + fmt.Sprintf("var Value %T", v), Symbols: map[string]any{"Value": holder.Interface()}})
 		pkg, err := s.engine.Import(path)
 		if err == nil {
-			c.value = value{[]any{v}, pkg.Scope().Lookup("Value").(*types.Var)}
+			c.value = value{parts: []any{v}, variable: pkg.Scope().Lookup("Value").(*types.Var)}
 		}
 		return err
 	})

@@ -9,8 +9,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ravel-go/ravel/internal/bundle"
 	"github.com/ravel-go/ravel/internal/screen"
 	"github.com/ravel-go/ravel/repl/internal/engine"
+	"github.com/ravel-go/ravel/repl/internal/export"
 	"github.com/ravel-go/ravel/repl/internal/front"
 )
 
@@ -22,18 +24,20 @@ type Session struct {
 	engine  *engine.Engine
 
 	// busy is held while a cell runs, and guards the fields below it.
-	busy    sync.Mutex
-	ctx     context.Context // ends when the running cell is interrupted
-	results results
-	scripts int // how many %run are in progress
+	busy           sync.Mutex
+	ctx            context.Context // ends when the running cell is interrupted
+	results        results
+	scripts        int // how many %run are in progress
+	previousFolder string
 
 	recordings []*recording // the innermost last
 	nudge      nudge
 
 	// names guards the scope, which the user's goroutines also reach through hooks. It is never held while the user's code runs.
-	names  sync.Mutex
-	scope  *front.Scope
-	bodies map[*front.Closure]recompiled
+	names   sync.Mutex
+	scope   *front.Scope
+	journal export.Journal
+	bodies  map[*front.Closure]recompiled
 
 	// state guards what any goroutine may ask at any time.
 	state     sync.Mutex
@@ -92,7 +96,7 @@ func (s *Session) Evaluate(expression string) (data Bundle, err error) {
 		if len(last.parts) == 0 {
 			return usageError(code, "this has no value")
 		}
-		return s.guarded(func() { data = s.bundle(last.parts) })
+		return s.guarded(func() { data = bundle.Values(last.parts, s.options.Rich) })
 	})
 	return data, err
 }
@@ -104,6 +108,7 @@ func (s *Session) serve(work func() error) error {
 	s.state.Lock()
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	s.state.Unlock()
+	s.record(func(j *export.Journal) { j.Begin("") })
 	err := survive(work)
 	s.state.Lock()
 	defer s.state.Unlock()
@@ -125,11 +130,21 @@ func (s *Session) runCounted(code front.Span, m manner) error {
 	m.count = len(s.history) + 1
 	s.history = append(s.history, Entry{Count: m.count, Source: code.Text()})
 	s.state.Unlock()
+	s.record(func(j *export.Journal) { j.Begin(fmt.Sprintf("In[%d]", m.count)) })
 	err := survive(func() error { return s.runCell(code, m) })
+	if err != nil {
+		s.record((*export.Journal).Fail)
+	}
 	s.state.Lock()
 	defer s.state.Unlock()
 	s.history[m.count-1].Failed = err != nil
 	return err
+}
+
+func (s *Session) record(write func(*export.Journal)) {
+	s.names.Lock()
+	defer s.names.Unlock()
+	write(&s.journal)
 }
 
 func (s *Session) addSource(name, text string) *front.Source {

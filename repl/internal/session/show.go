@@ -1,19 +1,21 @@
 package session
 
 import (
-	"fmt"
 	"go/ast"
 	"go/types"
 	"reflect"
-	"strings"
+	"slices"
 
 	"github.com/ravel-go/ravel/internal/bundle"
+	"github.com/ravel-go/ravel/repl/internal/export"
+	"github.com/ravel-go/ravel/repl/internal/front"
 )
 
 // value is what an expression or a magic gave.
 type value struct {
-	parts    []any      // several, of a call with several results
-	variable *types.Var // holds the first part with its static type, or is nil
+	parts     []any      // several, of a call with several results
+	variable  *types.Var // holds the first part with its static type, or is nil
+	statement *front.Piece
 }
 
 var errorType = types.Universe.Lookup("error").Type()
@@ -29,17 +31,10 @@ func (s *Session) show(parts ...any) {
 	piece, last := e.step.Statements[e.reached], e.reached == len(e.step.Statements)-1
 	s.state.Unlock()
 
-	t := piece.Info.TypeOf(piece.Node.(*ast.ExprStmt).X)
-	if tuple, ok := t.(*types.Tuple); ok {
-		t = tuple.At(tuple.Len() - 1).Type()
-	}
-	if n := len(parts) - 1; parts[n] == nil && types.Identical(t, errorType) {
-		parts = parts[:n]
-	}
-	if len(parts) == 0 {
+	if parts[0] == nil && types.Identical(piece.Info.TypeOf(piece.Node.(*ast.ExprStmt).X), errorType) {
 		return
 	}
-	v := value{parts: append([]any(nil), parts...)}
+	v := value{parts: slices.Clone(parts), statement: piece}
 	if last && e.step.Result != nil {
 		if v.variable = e.step.Result; parts[0] != nil {
 			s.engine.Var(v.variable).Set(reflect.ValueOf(parts[0]))
@@ -55,26 +50,10 @@ func (s *Session) present(v value, m manner) {
 		return
 	}
 	if v.variable != nil {
-		s.keep(m.count, v)
+		s.keep(m.count, v.variable)
 	}
 	if !m.silent {
-		s.options.Frontend.Result(s.Count(), s.bundle(v.parts))
+		s.options.Frontend.Result(s.Count(), bundle.Values(v.parts, s.options.Rich))
+		s.record(func(j *export.Journal) { j.Shown(v.statement) })
 	}
-}
-
-// bundle returns the forms in which a value is shown. It may call the user's code.
-func (s *Session) bundle(parts []any) Bundle {
-	if len(parts) == 1 {
-		if data := bundle.Of(parts[0], s.options.Rich); data != nil {
-			return data
-		}
-		return Bundle{"text/plain": fmt.Sprintf("%+v", parts[0])}
-	}
-	texts, separator := make([]string, len(parts)), ", "
-	for i := range parts {
-		if texts[i], _ = s.bundle(parts[i : i+1])["text/plain"].(string); strings.Contains(texts[i], "\n") {
-			separator = "\n"
-		}
-	}
-	return Bundle{"text/plain": strings.Join(texts, separator)}
 }
