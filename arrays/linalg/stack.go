@@ -40,6 +40,7 @@ func identities(batch []int, n int) stack {
 
 func copyOf(a *arrays.Array) stack {
 	batch, rows, cols := matrixShape(a)
+	(*tensor.Tensor)(a).Data() // refuses a traced array, which Grad would let Floats read as a constant
 	return stack{batch, rows, cols, a.Floats()}
 }
 

@@ -3,8 +3,10 @@
 package exec
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/ravel-go/ravel/arrays/internal/fault"
 	"github.com/ravel-go/ravel/arrays/internal/kernel"
 	"github.com/ravel-go/ravel/arrays/internal/tensor"
 	"github.com/ravel-go/ravel/internal/graph"
@@ -76,6 +78,22 @@ func apply(results []*tensor.Tensor, prim graph.Prim, params *graph.Params, in [
 		return append(results, many(params, in)...)
 	}
 	return append(results, kernel.Run(prim, params, in))
+}
+
+// applyNode is apply for an op that was traced, perhaps long ago, so an error says where.
+func applyNode(results []*tensor.Tensor, n *graph.Node, in []*tensor.Tensor) []*tensor.Tensor {
+	if n.Site != 0 && n.Prim.Class() != graph.Nested {
+		defer func() {
+			if failure := recover(); failure != nil {
+				if err, ok := failure.(*fault.Error); ok && len(n.Site.Frames()) > 0 {
+					frame := n.Site.Frames()[0]
+					err.Message += fmt.Sprintf(", in the %s traced at %s:%d", n.Prim, frame.File, frame.Line)
+				}
+				panic(failure)
+			}
+		}()
+	}
+	return apply(results, n.Prim, n.Params, in)
 }
 
 // Plan prepares g, which holds no call, to run as it is.
@@ -194,7 +212,7 @@ func (e environment) runNodes(nodes []graph.Node) {
 	room := make([]*tensor.Tensor, 4)
 	for i := range nodes {
 		n := &nodes[i]
-		e.set(n.Out, apply(room[3:3], n.Prim, n.Params, e.get(room[:0:3], n.In)))
+		e.set(n.Out, applyNode(room[3:3], n, e.get(room[:0:3], n.In)))
 	}
 }
 
@@ -231,5 +249,5 @@ func (s *step) runNode(results, in []*tensor.Tensor) []*tensor.Tensor {
 	if s.scan != nil {
 		return append(results, s.scan.run(in)...)
 	}
-	return apply(results, s.node.Prim, s.node.Params, in)
+	return applyNode(results, s.node, in)
 }
