@@ -1,10 +1,7 @@
 package arrays
 
 import (
-	"errors"
 	"math"
-	"strconv"
-	"strings"
 
 	"github.com/ravel-go/ravel/arrays/internal/fault"
 )
@@ -151,51 +148,3 @@ func partOf(v any) part {
 	panic(fault.Hinted(fault.New(ErrType, "the float %v is not an index", v), partsHint))
 }
 
-// appendParsed reads an index as Python writes it between brackets.
-func appendParsed(parts []part, text string) []part {
-	for rest := strings.TrimSpace(text); rest != ""; {
-		var field string
-		field, rest, _ = strings.Cut(rest, ",")
-		p, ok := parsePart(strings.TrimSpace(field))
-		if !ok {
-			panic(fault.Hinted(fault.New(ErrValue, "cannot read %.40q in the index %.80q", strings.TrimSpace(field), text),
-				"the parts of a string are integers, start:stop:step, ... and None; pass variables and arrays as arguments of their own"))
-		}
-		parts = append(parts, p)
-	}
-	return parts
-}
-
-func parsePart(field string) (p part, ok bool) {
-	switch field {
-	case ":":
-		return part{}, true
-	case "...":
-		return part{kind: ellipsisPart}, true
-	case "None", "newaxis", "NewAxis":
-		return part{kind: newAxisPart}, true
-	}
-	start, rest, isRange := strings.Cut(field, ":")
-	if p.start, p.hasStart, ok = parseBound(start); !ok || !isRange {
-		p.kind = integerPart
-		return p, ok && p.hasStart
-	}
-	stop, step, _ := strings.Cut(rest, ":")
-	if p.stop, p.hasStop, ok = parseBound(stop); !ok {
-		return p, false
-	}
-	n, given, ok := parseBound(step)
-	if given && ok {
-		p.step = checkedStep(n)
-	}
-	return p, ok
-}
-
-// parseBound reads an integer, or nothing. One too big for an int is as good as the biggest.
-func parseBound(text string) (n int, given, ok bool) {
-	if text = strings.TrimSpace(text); text == "" || text == "None" {
-		return 0, false, true
-	}
-	n, err := strconv.Atoi(text)
-	return n, true, err == nil || errors.Is(err, strconv.ErrRange)
-}

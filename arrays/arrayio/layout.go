@@ -33,6 +33,8 @@ func (o Options) check() error {
 		return fmt.Errorf("Options.Separator cannot be %q", o.Separator)
 	case o.HeaderLine < 0 || o.DataLine < 0 || o.DataLine != 0 && o.DataLine <= o.HeaderLine:
 		return errors.New("Options.HeaderLine and DataLine count from 1, and the data comes after the header")
+	case o.LastLine != 0 && o.LastLine < max(o.HeaderLine, o.DataLine, 1):
+		return errors.New("Options.LastLine counts from 1, and does not come before HeaderLine or DataLine")
 	}
 	return nil
 }

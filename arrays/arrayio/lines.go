@@ -25,14 +25,15 @@ type lines struct {
 	ahead   []string
 	scanner *bufio.Scanner // nil for a text that is all in ahead
 	number  int            // of the last line given, from 1
+	last    int            // of the last line to give; 0 for all
 }
 
 // readAhead starts reading r, and keeps in ahead a sample that reaches past the first skip lines.
-func readAhead(r io.Reader, skip int) (*lines, error) {
+func readAhead(r io.Reader, skip, last int) (*lines, error) {
 	scanner := bufio.NewScanner(transform.NewReader(bufio.NewReaderSize(r, 64<<10), unicode.BOMOverride(transform.Nop)))
 	scanner.Buffer(make([]byte, 64<<10), maxRowBytes)
 	scanner.Split(splitLine)
-	l := &lines{scanner: scanner}
+	l := &lines{scanner: scanner, last: last}
 	var sample []string
 	// However long they are, a title, a header and two rows are in the sample.
 	const least = 4
@@ -48,7 +49,7 @@ func readAhead(r io.Reader, skip int) (*lines, error) {
 		}
 		sample, size = append(sample, strings.Clone(line)), size+len(line)
 	}
-	return &lines{ahead: sample, scanner: scanner}, nil
+	return &lines{ahead: sample, scanner: scanner, last: last}, nil
 }
 
 // next returns a line without its end. The string is valid only until the next call.
@@ -58,7 +59,7 @@ func (l *lines) next() (line string, err error) {
 		line, l.ahead = l.ahead[0], l.ahead[1:]
 		return line, nil
 	}
-	if l.scanner == nil {
+	if l.scanner == nil || l.last > 0 && l.number > l.last {
 		return "", io.EOF
 	}
 	if l.scanner.Scan() {

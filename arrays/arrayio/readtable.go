@@ -16,6 +16,7 @@ type tableReader struct {
 	*layout
 	rows  *rows
 	count int
+	total total // the latest row that is labelled as one
 	// The numbers fill blocks that are joined once, so a load never holds more than two copies of them.
 	full  [][]float64
 	block []float64
@@ -53,7 +54,7 @@ func newTableReader(r io.Reader, usual rune, o Options) (*tableReader, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	lines, err := readAhead(r, max(o.HeaderLine, o.DataLine))
+	lines, err := readAhead(r, max(o.HeaderLine, o.DataLine), o.LastLine)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +79,7 @@ func (t *tableReader) read() (*Table, error) {
 	for {
 		line, err := t.rows.lines.next()
 		if err == io.EOF {
-			return t.table(), nil
+			return t.withoutDoubt(t.table())
 		} else if err != nil {
 			return nil, err
 		}
@@ -116,7 +117,9 @@ func (t *tableReader) add(r *row) error {
 		}
 		t.block = append(t.block, v)
 	}
-	t.count++
+	if t.count++; slices.ContainsFunc(r.cells, isTotalLabel) {
+		t.total = total{r.line, t.count}
+	}
 	return nil
 }
 
@@ -158,6 +161,8 @@ func (t *tableReader) wrongWidth(r *row) error {
 		return fmt.Errorf("%w; if the commas are decimal marks, use LoadTable with Options{Separator: ';'}", err)
 	case r.line <= t.dataLine+1:
 		return fmt.Errorf("%w; if the table starts further down, use LoadTable with Options.HeaderLine or DataLine", err)
+	case len(r.cells) == 1 && !isNumber(strings.TrimSpace(r.cells[0])):
+		return fmt.Errorf("%w; if the table ends above it, use LoadTable with Options{LastLine: %d}", err, r.line-1)
 	}
 	return err
 }
@@ -177,6 +182,8 @@ func (t *tableReader) badCell(r *row, c column, cause error) error {
 		remedy = "; say which, with LoadTable and Options{Decimal: ','} or Options{Decimal: '.'}"
 	case isNumber(cell):
 		remedy = fmt.Sprintf(" with the decimal mark %q that the other cells have", t.decimal)
+	case isTotalLabel(cell):
+		remedy = fmt.Sprintf("; to leave the totals out, use LoadTable with Options{LastLine: %d}", r.line-1)
 	default:
 		remedy = fmt.Sprintf("; LoadTable keeps columns of text, and takes Options{Text: []string{%.40q}} or Options{Missing: []string{%.40q}}", c.name, cell)
 		if r.line == t.widthLine {

@@ -33,6 +33,8 @@ type Options struct {
 	HeaderLine int
 	// DataLine is the first line of data. Without HeaderLine it also says that there is no header.
 	DataLine int
+	// LastLine is the last line of data. What follows it, such as totals or notes, is not read.
+	LastLine int
 	// Columns names the columns to read, in the order wanted.
 	Columns []string
 	// Text names columns to keep as text whatever they hold.

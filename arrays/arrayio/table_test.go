@@ -79,6 +79,9 @@ func TestTables(t *testing.T) {
 		{"a,b\nm,kg\n1,2\n", Options{HeaderLine: 1, DataLine: 3}, "[a b] [1 2] [1 2]"},
 		{"400,500\n1,2\n", Options{HeaderLine: 1}, "[400 500] [1 2] [1 2]"},
 		{"\"open\n1,2\n", Options{DataLine: 2}, "[column 1 column 2] [1 2] [1 2]"},
+		{"a,n\nx,1\nTotal,1\nnotes \"", Options{LastLine: 2}, "[n] [1 1] [1] map[a:[x]]"},
+		{"a,n\nx,1\nTotal,1\n", Options{LastLine: 3}, "[n] [2 1] [1 1] map[a:[x Total]]"},
+		{"a,n\nsum,1\nmean,2\n", Options{}, "[n] [2 1] [1 2] map[a:[sum mean]]"},
 		{"a\n1,5\n", Options{Separator: ';'}, "[a] [1 1] [1.5]"},
 		{"a,b,c\n007,?,-999\n", Options{Columns: []string{"c", "a"}, Text: []string{"a"}, Missing: []string{"-999"}}, "[c] [1 1] [NaN] map[a:[007]]"},
 	} {
@@ -90,12 +93,14 @@ func TestTables(t *testing.T) {
 
 func TestRefusalsNameTheCause(t *testing.T) {
 	for content, want := range map[string]string{
-		"":                          "it holds no rows",
-		"1,2\n3,4\n5\n":             "line 3 has 1 cell, and line 1 has 2",
-		"a,b\n5\n1,2\n3,4\n":        "line 2 has 1 cell, and line 1 has 2",
-		"a,b\n1,2\n3,4,5\n":         "line 3 has 3 cells",
-		"a,b\nabout 1,2\n3,4\n":     `line 2, column 1: "about 1" is not a number`,
-		"a,b\n1,2\n#DIV/0!,4\n":     `Options{Missing: []string{"#DIV/0!"}}`,
+		"":                         "it holds no rows",
+		"1,2\n3,4\n5\n":            "line 3 has 1 cell, and line 1 has 2",
+		"a,b\n5\n1,2\n3,4\n":       "line 2 has 1 cell, and line 1 has 2",
+		"a,b\n1,2\n3,4,5\n":        "line 3 has 3 cells",
+		"a,b\nabout 1,2\n3,4\n":    `line 2, column 1: "about 1" is not a number`,
+		"a,b\n1,2\n#DIV/0!,4\n":    `Options{Missing: []string{"#DIV/0!"}}`,
+		"a,b\n1,2\n3,4\nTotal,6\n": "Options{LastLine: 3}",
+		"a,b,c\n1,2,3\n3,4,5\n6,7,8\n\nSource: lab\n": "Options{LastLine: 5}",
 		"who,n\nAda,1\n":            "LoadTable keeps columns of text",
 		"nm,400,500\n1,2,3\n":       "Options{HeaderLine: 1} if this is the header",
 		",0,1\n0,5,6\n":             "line 1 may be a header or data",
@@ -112,6 +117,12 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		if _, err := Load(path); err == nil || !strings.HasPrefix(err.Error(), path+": ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", content, err, want)
 		}
+	}
+}
+
+func TestARowOfTotalsIsNotTakenForData(t *testing.T) {
+	if _, err := LoadTable(fileWith(t, "a.csv", "who,n\nAda,1\nBo,2\nTOTAL:,3\n\n")); err == nil || !strings.Contains(err.Error(), "line 4 may be totals or data") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -14,19 +14,28 @@ type axes []axis
 // axisRoom is stack room for them.
 type axisRoom [4]axis
 
-// push adds an inner axis. It drops one of length 1, and merges one that continues the last in every operand.
+// push adds an inner axis, unless it has length 1.
 func (list axes) push(a axis) axes {
 	if a.n == 1 {
 		return list
 	}
-	if i := len(list) - 1; i >= 0 {
-		last := &list[i]
-		if last.step[0] == a.n*a.step[0] && last.step[1] == a.n*a.step[1] && last.step[2] == a.n*a.step[2] && last.step[3] == a.n*a.step[3] {
-			last.n, last.step = last.n*a.n, a.step
+	return append(list, a).merged()
+}
+
+// merged makes the last two axes one if the last continues the other in every operand.
+func (list axes) merged() axes {
+	i := len(list) - 1
+	if i < 1 {
+		return list
+	}
+	outer, inner := &list[i-1], &list[i]
+	for k := range inner.step {
+		if outer.step[k] != inner.n*inner.step[k] {
 			return list
 		}
 	}
-	return append(list, a)
+	outer.n, outer.step = outer.n*inner.n, inner.step
+	return list[:i]
 }
 
 // pull removes axis i. An empty list gives an axis of length 1.
@@ -78,27 +87,24 @@ func abs(n int) int { return max(n, -n) }
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 // stepOf returns the bytes between t's elements along an axis of a result of that rank, to which t broadcasts.
-func stepOf(t *tensor.Tensor, axis, rank int) int {
-	if axis -= rank - t.Rank(); axis < 0 || t.Shape()[axis] == 1 {
-		return 0
-	}
-	return t.Strides()[axis] * t.DType().Size()
-}
+func stepOf(t *tensor.Tensor, axis, rank int) int { return t.Step(axis - rank + t.Rank()) }
 
 // pushAll adds the axes of a shape, except one, for the tensors that broadcast to it.
 func (list axes) pushAll(shape []int, except int, tensors ...*tensor.Tensor) axes {
 	for i, n := range shape {
 		if i != except && n != 1 {
-			list = list.push(axisOf(i, shape, tensors...))
+			list = append(list, axis{})
+			list[len(list)-1].set(i, shape, tensors...)
+			list = list.merged()
 		}
 	}
 	return list
 }
 
-func axisOf(i int, shape []int, tensors ...*tensor.Tensor) axis {
-	a := axis{n: shape[i]}
+// set makes a the axis i of a shape, for the tensors that broadcast to it.
+func (a *axis) set(i int, shape []int, tensors ...*tensor.Tensor) {
+	a.n = shape[i]
 	for k, t := range tensors {
 		a.step[k] = stepOf(t, i, len(shape))
 	}
-	return a
 }

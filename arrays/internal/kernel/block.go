@@ -61,7 +61,7 @@ func (b *block) takeLanes(room axes, shape []int, along int, tensors ...*tensor.
 	for k, t := range tensors {
 		b.at[k] = t.Data()
 	}
-	b.cols = axisOf(along, shape, tensors...)
+	b.cols.set(along, shape, tensors...)
 	outer = room.pushAll(shape, along, tensors...)
 	outer, b.rows = outer.pull(outer.densest(1))
 	return outer

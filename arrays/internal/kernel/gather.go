@@ -58,8 +58,8 @@ func gather(_ graph.Prim, p *graph.Params, in []*tensor.Tensor) *tensor.Tensor {
 	var room axisRoom
 	list := axes(room[:0])
 	for i := range out.Shape() {
-		a := axisOf(i, out.Shape(), out, indices, x)
-		if i == p.Axis {
+		var a axis
+		if a.set(i, out.Shape(), out, indices, x); i == p.Axis {
 			a.step[2] = 0
 		}
 		list = list.push(a)

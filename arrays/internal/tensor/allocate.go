@@ -50,10 +50,10 @@ func Zeroed(dtype graph.DType, shape []int) *Tensor {
 }
 
 func (t *Tensor) setContiguousShape(shape []int) {
-	dims := unsafe.Slice(t.dims, 2*len(shape))
+	lengths, strides := t.Shape(), t.Strides()
 	stride := 1
 	for axis := len(shape) - 1; axis >= 0; axis-- {
-		dims[axis], dims[len(shape)+axis] = shape[axis], stride
+		lengths[axis], strides[axis] = shape[axis], stride
 		stride *= shape[axis]
 	}
 }

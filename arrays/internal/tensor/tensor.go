@@ -42,10 +42,25 @@ func (t *Tensor) Rank() int { return int(t.rank) }
 func (t *Tensor) Size() int { return t.size }
 
 // Shape returns the tensor's own lengths. Holding the slice keeps the tensor's memory alive.
-func (t *Tensor) Shape() []int { return unsafe.Slice(t.dims, t.rank) }
+func (t *Tensor) Shape() []int { return (*dimensions)(unsafe.Pointer(t.dims))[:t.rank:t.rank] }
 
 // Strides returns the distance between neighbours along each axis, in elements. It may be zero or negative.
-func (t *Tensor) Strides() []int { return unsafe.Slice(t.dims, 2*int(t.rank))[t.rank:] }
+func (t *Tensor) Strides() []int {
+	rank := int(t.rank)
+	return (*dimensions)(unsafe.Pointer(t.dims))[rank : 2*rank : 2*rank]
+}
+
+// Step returns the bytes between neighbours along an axis. It is 0 where t broadcasts: at length 1, and before axis 0.
+func (t *Tensor) Step(axis int) int {
+	dims := unsafe.Pointer(t.dims)
+	if uint(axis) >= uint(t.rank) || *(*int)(unsafe.Add(dims, axis*intBytes)) == 1 {
+		return 0
+	}
+	return *(*int)(unsafe.Add(dims, (int(t.rank)+axis)*intBytes)) * t.dtype.Size()
+}
+
+// dimensions is longer than any rank needs, so slicing it costs no check, as unsafe.Slice does.
+type dimensions [512]int
 
 // Type returns the dtype and Shape.
 func (t *Tensor) Type() graph.Type { return graph.Type{DType: t.dtype, Shape: t.Shape()} }

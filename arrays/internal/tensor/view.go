@@ -37,9 +37,9 @@ func inlineHeader[Dims any]() *Tensor {
 // The caller has checked that the shape's size does not overflow.
 func (t *Tensor) View(offset int, shape, strides []int) *Tensor {
 	v := header(t.dtype, len(shape))
-	dims := unsafe.Slice(v.dims, 2*len(shape))
+	lengths, own := v.Shape(), v.Strides()
 	for axis, n := range shape {
-		dims[axis], dims[len(shape)+axis] = n, strides[axis]
+		lengths[axis], own[axis] = n, strides[axis]
 	}
 	v.place(t, offset)
 	return v
