@@ -38,7 +38,7 @@ type kernel struct {
 	process *exec.Cmd
 }
 
-func startKernel(t *testing.T) *kernel {
+func startKernel(t testing.TB) *kernel {
 	k := &kernel{home: newHome(t)}
 	k.write("kernel.json", fmt.Sprintf(`{"transport": "ipc", "ip": "k", "key": %q,
 		"shell_port": 1, "control_port": 2, "stdin_port": 3, "iopub_port": 4, "hb_port": 5}`, signingKey))

@@ -7,6 +7,9 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"runtime"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -41,11 +44,14 @@ func TestExecuteOptions(t *testing.T) {
 
 func TestAFailureAbortsTheCellsBehindIt(t *testing.T) {
 	c := startKernel(t).connect("a")
-	const slowFailure = "time.Sleep(time.Second / 4); panic(1)"
+	// The cell fails only once the next has been sent, and has had time to arrive.
+	const slowFailure = `for os.Remove("sent") != nil { time.Sleep(time.Millisecond) }; time.Sleep(time.Second / 2); panic(1)`
 	failing, queued := c.submit(slowFailure), c.submit("1")
+	c.write("sent", "")
 	c.contains(c.result(failing), "status:error")
 	c.contains(c.result(queued), "status:aborted")
 	failing, queued = c.send(c.shell, "execute_request", object{"code": slowFailure, "stop_on_error": false}), c.submit("1")
+	c.write("sent", "")
 	c.contains(c.result(failing), "status:error")
 	c.contains(c.result(queued), "status:ok")
 }
@@ -189,4 +195,36 @@ func TestShutdownAndRestart(t *testing.T) {
 	k.check(parent.Process.Kill())
 	_ = parent.Wait()
 	k.check(k.process.Wait())
+}
+
+func TestExitAsksAConsoleToLeave(t *testing.T) {
+	c := startKernel(t).connect("a")
+	c.contains(c.run("exit"), "source:ask_exit", "status:ok")
+	c.contains(c.run("exit := 3")+c.run("exit"), "execution_count:3", "plain:3")
+}
+
+func TestAnIdleKernelIsSmall(t *testing.T) {
+	info, _ := debug.ReadBuildInfo()
+	if runtime.GOOS != "linux" || slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("memory is measured on Linux, without the race detector")
+	}
+	c := startKernel(t).connect("a")
+	c.contains(c.run("arrays.Ones(3).Sum()"), "plain:3")
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", c.process.Process.Pid))
+	c.check(err)
+	_, resident, _ := strings.Cut(string(status), "VmRSS:")
+	kilobytes, err := strconv.Atoi(strings.Fields(resident)[0])
+	c.check(err)
+	if t.Logf("%d kB", kilobytes); kilobytes<<10 > 80e6 {
+		t.Errorf("the kernel holds %d kB", kilobytes)
+	}
+}
+
+// BenchmarkRoundTrip times a small cell from its request to its reply, through a client that costs little.
+func BenchmarkRoundTrip(b *testing.B) {
+	c := startKernel(b).connect("a")
+	c.run("arrays.Ones(3).Sum()")
+	for b.Loop() {
+		c.run("arrays.Ones(3).Sum()")
+	}
 }

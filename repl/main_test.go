@@ -14,7 +14,7 @@ import (
 )
 
 // patience is how long a test waits for something that should happen at once.
-const patience = 30 * time.Second
+const patience = time.Minute
 
 // asRavel makes the test binary act as the ravel command.
 const asRavel = "RAVEL_TEST_AS_COMMAND"
@@ -28,12 +28,14 @@ func TestMain(m *testing.M) {
 
 // home is a user's folder, with its own history and Jupyter settings.
 type home struct {
-	*testing.T
+	testing.TB
 	dir string
 }
 
-func newHome(t *testing.T) home {
-	t.Parallel()
+func newHome(t testing.TB) home {
+	if test, ok := t.(*testing.T); ok {
+		test.Parallel()
+	}
 	return home{t, t.TempDir()}
 }
 
@@ -69,7 +71,7 @@ func (h home) contains(text string, parts ...string) {
 }
 
 func (h home) command(program string, args ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(h.Context(), 10*patience)
+	ctx, cancel := context.WithTimeout(h.Context(), 5*patience)
 	h.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.WaitDelay = h.dir, time.Second

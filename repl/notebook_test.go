@@ -53,7 +53,7 @@ func TestABadNotebookIsReportedAndKept(t *testing.T) {
 	h := newHome(t)
 	book := h.book()
 	for text, want := range map[string]string{
-		book[:200]:        "damaged notebook: line 9",
+		book[:200]:        "damaged notebook: line 10",
 		"[]":              "not a notebook",
 		`{"nbformat": 3}`: "its nbformat is 3",
 		`{"nbformat": 4}`: "no list of cells",

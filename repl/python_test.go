@@ -3,7 +3,9 @@
 package repl_test
 
 import (
+	"cmp"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 )
@@ -58,4 +60,24 @@ func TestSavedNotebooksAreValid(t *testing.T) {
 	h.ravel("run", "-o", "failed.ipynb", "-p", "n=0", "book.ipynb")
 	h.succeeds(h.ravel("run", "-o", "passed.ipynb", "book.ipynb"))
 	h.python("-W", "error:::nbformat", "-c", "import json, nbformat, sys\nfor p in sys.argv[1:]: nbformat.validate(json.load(open(p)))", "failed.ipynb", "passed.ipynb")
+}
+
+func TestNbclientRunsTheTour(t *testing.T) {
+	h := jupyterHome(t)
+	tour, err := os.ReadFile("../examples/tour.ipynb")
+	h.check(err)
+	h.write("tour.ipynb", string(tour))
+	h.python("-c", "import nbclient, nbformat\nbook = nbformat.read('tour.ipynb', 4)\nnbformat.validate(book)\nnbformat.write(nbclient.execute(book), 'out.ipynb')")
+	h.contains(h.read("out.ipynb"), "same matrix: true", "sum: 9450", "warning[implicit-iteration]", "note[implicit-iteration]",
+		"501 pieces", "per loop", "scatter-add", "image/png", "<table")
+}
+
+// TestJupyterLab leaves its screenshots in the folder that RAVEL_SCREENSHOTS names, if any.
+func TestJupyterLab(t *testing.T) {
+	chromium, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Skip("chromium is not installed")
+	}
+	h := jupyterHome(t)
+	h.script("lab.py", chromium, cmp.Or(os.Getenv("RAVEL_SCREENSHOTS"), h.dir))
 }

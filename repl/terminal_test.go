@@ -6,6 +6,9 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"unicode/utf8"
+
+	"github.com/creack/pty"
 )
 
 const (
@@ -95,5 +98,28 @@ func TestADumbTerminalGetsNoCodes(t *testing.T) {
 	c.press("2)\r", "Out[1]: 2\n\nIn [2]:$")
 	if strings.Contains(c.written(), "\x1b") {
 		t.Errorf("wrote %q", c.written())
+	}
+}
+
+func TestCompletionAndHelp(t *testing.T) {
+	c := newHome(t).console()
+	c.press("matrix := arrays.Ones(2, 3)\r", "In [2]:$")
+	c.press("matr\t", "In [2]: matrix$")
+	c.press(".T().Cum\t", "matrix.T().Cum\nCumprod\nCumsum\n2 matching")
+	c.press("\t\t", "matrix.T().Cumsum\n…2/2 function")
+	c.press("\r(", "In [2]: matrix.T().Cumsum($")
+	c.press("\x1b[Z", "Cumsum(axis")
+	c.press("0)[-1]\r", "In [2]: matrix.T().Cumsum(0)[-1]\nOut[2]: [3. 3.]\n\nIn [3]:$")
+}
+
+func TestAPlotFitsTheTerminal(t *testing.T) {
+	c := newHome(t).console()
+	c.check(pty.Setsize(c.pty, &pty.Winsize{Rows: 40, Cols: 50}))
+	c.press("plot.Line([]int{1, 3, 2})\r", "└…In [2]:$")
+	_, picture, _ := strings.Cut(c.screen(), "Out[1]:")
+	for row := range strings.Lines(picture) {
+		if utf8.RuneCountInString(row) > 50 {
+			t.Errorf("too wide: %s", row)
+		}
 	}
 }

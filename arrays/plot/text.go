@@ -1,13 +1,13 @@
 package plot
 
 import (
+	"cmp"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"strings"
 
-	"golang.org/x/term"
+	"github.com/ravel-go/ravel/internal/screen"
 )
 
 const (
@@ -20,10 +20,7 @@ type cells [][]rune
 
 // String draws the plot in characters, which is how a terminal shows it.
 func (p *Plot) String() string {
-	columns, _, err := term.GetSize(int(os.Stdout.Fd()))
-	if err != nil || columns == 0 {
-		columns = textColumns
-	}
+	columns := cmp.Or(screen.Columns(), textColumns)
 	x, y := p.scales()
 	labels, gutter := make([]string, textRows), 0
 	for _, t := range y.ticks(textRows / 2) {

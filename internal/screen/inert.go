@@ -11,7 +11,7 @@ import (
 func Inert(text, keep string) string {
 	var b strings.Builder
 	for _, r := range text {
-		unsafe := unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Noncharacter_Code_Point)
+		unsafe := (r < ' ' || r > '~') && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Noncharacter_Code_Point)
 		if unsafe && !strings.ContainsRune(keep, r) {
 			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
 		} else {

@@ -67,6 +67,11 @@ func (k *kernel) execute(r *request) (object, error) {
 }
 
 func (k *kernel) run(r *request, e execution) error {
+	if k.session.AsksToLeave(e.Code) {
+		// A console then shuts the kernel down. A notebook ignores this, and keeps its variables.
+		k.output.addPayload(object{"source": "ask_exit", "keepkernel": false})
+		e.Code = "// " + strings.TrimSpace(e.Code) // It still takes its number.
+	}
 	var ask capture.Ask
 	if e.AllowStdin {
 		ask = func(ctx context.Context) (string, bool) { return k.ask(ctx, r) }

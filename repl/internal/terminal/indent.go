@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"go/token"
 	"regexp"
 	"strings"
 
@@ -25,8 +26,21 @@ func (e *editor) newline() {
 		return
 	}
 	_, indent := e.language.IsComplete(before)
+	if endsInOperator(before) {
+		indent += "\t"
+	}
 	e.set(strings.TrimRight(before, " \t")+"\n"+indent, strings.TrimLeft(e.after(), " \t"))
 	e.dedentBy(e.right())
+}
+
+// endsInOperator reports whether source breaks off after a binary operator or a dot, where gofmt indents the rest.
+func endsInOperator(source string) (ends bool) {
+	for l := range lexemes(source) {
+		if l.token != token.COMMENT {
+			ends = l.token == token.PERIOD || l.token.Precedence() > token.LowestPrec
+		}
+	}
+	return ends
 }
 
 // outdented matches the start of a line that gofmt sets one level further left.

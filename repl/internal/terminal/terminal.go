@@ -20,10 +20,7 @@ import (
 	"github.com/ravel-go/ravel/repl/internal/session"
 )
 
-var (
-	exitWord  = regexp.MustCompile(`^(exit|quit)(\(\))?$`)
-	shellLine = regexp.MustCompile(`(?m)^!`)
-)
+var shellLine = regexp.MustCompile(`(?m)^!`)
 
 // repl is the interactive face, and its session's frontend.
 type repl struct {
@@ -50,6 +47,7 @@ func Run(version string) (err error) {
 	if r.output, err = capture.Start(r.view.relay); err != nil {
 		return err
 	}
+	screen.MeasureOn(r.output.Stdout)
 	r.session = session.New(session.Options{Frontend: r, Interactive: true})
 	r.view.print(fmt.Sprintf("ravel %s: Go with arrays. Type %%help for help, and Ctrl-D to leave.\n", version))
 	r.openHistory()
@@ -60,7 +58,7 @@ func Run(version string) (err error) {
 	for {
 		cell, err := r.prompt()
 		switch {
-		case errors.Is(err, io.EOF) || r.isExit(cell):
+		case errors.Is(err, io.EOF) || r.session.AsksToLeave(cell):
 			return nil
 		case err != nil:
 			return err
@@ -108,16 +106,6 @@ func (r *repl) prompt() (string, error) {
 	}
 	cell, err := read(r.session.Count()+1, initial)
 	return strings.TrimRight(cell, " \t\n"), err
-}
-
-// isExit reports whether a cell asks to leave, with a word that the user has not defined.
-func (r *repl) isExit(cell string) bool {
-	match := exitWord.FindStringSubmatch(strings.TrimSpace(cell))
-	if match == nil {
-		return false
-	}
-	_, err := r.session.Evaluate(match[1])
-	return err != nil
 }
 
 // run runs a cell and shows its failure.
