@@ -123,3 +123,13 @@ func TestAPlotFitsTheTerminal(t *testing.T) {
 		}
 	}
 }
+
+func TestSuggestionsBracketsAndTheEditor(t *testing.T) {
+	c := newHome(t).console(`VISUAL=f() { echo "+ 1" | paste "$1" - > edited && cp edited "$1"; }; f`)
+	c.press("max(40, 41)", "In [1]: max(40, 41)$")
+	c.contains(c.written(), "\x1b[1;4m(")
+	c.press("\rma", "In [2]: max(40, 41)$")
+	c.press("\r", "In [2]: ma\n…In [3]:$")
+	c.press("max\x1b[C\x1bOQ", "In [3]: max(40, 41)    + 1$")
+	c.press("\r", "Out[3]: 42")
+}

@@ -33,8 +33,9 @@ type editor struct {
 	language language
 	history  *history.History
 
-	count  int
-	recall recall
+	count    int
+	recall   recall
+	undoable undoList
 	// menu and search take keys first while they are open.
 	menu   *menu
 	search *search
@@ -61,11 +62,11 @@ var bindings = map[rune]func(*editor){
 	readline.CharNext:      func(e *editor) { e.browse(1) },
 	readline.CharBckSearch: (*editor).startSearch,
 	readline.CharBackward:  (*editor).backward,
-	readline.CharForward:   (*editor).forward,
+	readline.CharForward:   acceptOr((*editor).forward),
 	readline.MetaBackward:  func(e *editor) { e.line.MoveToPrevWord() },
 	readline.MetaForward:   func(e *editor) { e.line.MoveToNextWord() },
 	readline.CharLineStart: func(e *editor) { e.line.MoveToLineStart() },
-	readline.CharLineEnd:   func(e *editor) { e.line.MoveToLineEnd() },
+	readline.CharLineEnd:   acceptOr(func(e *editor) { e.line.MoveToLineEnd() }),
 	keyCellStart:           func(e *editor) { e.set("", e.text()) },
 	keyCellEnd:             func(e *editor) { e.set(e.text(), "") },
 	readline.CharBackspace: (*editor).backspace,
@@ -78,13 +79,15 @@ var bindings = map[rune]func(*editor){
 	readline.MetaDelete:    func(e *editor) { e.line.DeleteWord() },
 	readline.CharCtrlY:     func(e *editor) { e.line.Yank() },
 	readline.CharTranspose: (*editor).transpose,
+	keyUndo:                (*editor).undo,
+	keyEditor:              (*editor).editElsewhere,
 	readline.CharCtrlL:     func(e *editor) { e.view.clear() },
 	readline.CharCtrlZ:     (*editor).suspend,
 }
 
 // read returns the next cell, which starts as initial, or io.EOF when the user leaves.
 func (e *editor) read(count int, initial string) (string, error) {
-	e.count, e.recall, e.done = count, recall{}, false
+	e.count, e.recall, e.undoable, e.done = count, recall{}, undoList{}, false
 	e.set(strings.TrimRight(initial, "\n"), "")
 	e.attach()
 	for drawn := false; !e.done && e.err == nil; drawn = true {
@@ -109,15 +112,20 @@ func (e *editor) attach() {
 	e.view.send(pasteOn)
 }
 
-// detach leaves the cell on the screen, and gives the terminal back.
-func (e *editor) detach() {
+// release gives the terminal back.
+func (e *editor) release() {
 	e.keyboard.cook()
 	e.view.send(pasteOff)
+}
+
+// detach leaves the cell on the screen, and gives the terminal back.
+func (e *editor) detach() {
+	e.release()
 	e.view.commit(e.count, strings.TrimRight(e.text(), " \t\n"))
 }
 
 func (e *editor) picture() *picture {
-	p := &picture{count: e.count, before: e.before(), after: e.after()}
+	p := &picture{count: e.count, before: e.before(), after: e.after(), suggestion: e.suggestion(), live: true}
 	switch {
 	case e.menu != nil:
 		p.footer = e.menu.footer()
@@ -131,6 +139,7 @@ func (e *editor) picture() *picture {
 
 func (e *editor) press(key rune) {
 	e.help = ""
+	defer e.record(key, state{e.before(), e.after()})
 	if e.search != nil && e.searchKey(key) || e.menu != nil && e.menuKey(key) {
 		return
 	}

@@ -39,7 +39,7 @@ func (braces) Inspect(string, int) session.Bundle { return session.Bundle{"text/
 var keyCodes = map[string]string{
 	"↑": "\x1b[A", "↓": "\x1b[B", "→": "\x1b[C", "←": "\x1b[D", "⌫": "\x7f", "⌦": "\x1b[3~", "⇤": "\x1b[Z",
 	"^A": "\x01", "^E": "\x05", "^G": "\x07", "^K": "\x0b", "^O": "\x0f", "^R": "\x12", "^T": "\x14", "^U": "\x15",
-	"^W": "\x17", "^Y": "\x19", "^@": "\x00", "M-d": "\x1bd", "M-b": "\x1bb", "M-f": "\x1bf", "«": "\x1b[200~", "»": "\x1b[201~",
+	"^W": "\x17", "^Y": "\x19", "^@": "\x00", "^_": "\x1f", "M-d": "\x1bd", "M-b": "\x1bb", "M-f": "\x1bf", "«": "\x1b[200~", "»": "\x1b[201~",
 }
 
 // typed returns an editor that has read keys.
@@ -96,6 +96,10 @@ func TestKeys(t *testing.T) {
 		"x.S\t⇤(":                   "x.Sum(|",
 		"x.S\t\t\x1b":               "x.S|",
 		"x.S\tu\t":                  "x.Sum|",
+		"a {\rb.\rc + // d\re\rf":   "a {\n\tb.\n\t\tc + // d\n\t\te\n\tf|",
+		"one two^_":                 "one |",
+		"one two^U^_":               "one two|",
+		"a«b\rc»^_^_^_":             "|",
 		"\t":                        "\t|",
 	} {
 		e := typed(t, keys)

@@ -62,6 +62,28 @@ func highlight(source string) []*color.Color {
 	return styles
 }
 
+// markBrackets styles the pair of which one is just before the cursor, or else under it.
+func markBrackets(styles []*color.Color, source string, cursor int) {
+	var open []int
+	partners := map[int]int{}
+	for l := range lexemes(source) {
+		switch l.token {
+		case token.LPAREN, token.LBRACK, token.LBRACE:
+			open = append(open, l.offset)
+		case token.RPAREN, token.RBRACK, token.RBRACE:
+			if last := len(open) - 1; last >= 0 {
+				partners[open[last]], partners[l.offset], open = l.offset, open[last], open[:last]
+			}
+		}
+	}
+	for _, at := range []int{cursor - 1, cursor} {
+		if partner, paired := partners[at]; paired {
+			styles[at], styles[partner] = bracketStyle, bracketStyle
+			return
+		}
+	}
+}
+
 func styleOf(l lexeme) *color.Color {
 	switch {
 	case l.token.IsKeyword():

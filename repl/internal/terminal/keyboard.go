@@ -27,7 +27,9 @@ const (
 	keyCellStart
 	keyCellEnd
 	keyPaste
+	keyEditor
 	keyOpenLine = 'O' & 0x1f
+	keyUndo     = '_' & 0x1f
 )
 
 // sequences maps what follows Esc to a key.
@@ -43,6 +45,7 @@ var sequences = map[string]rune{
 	"d": readline.MetaDelete, "\x7f": readline.MetaBackspace, "\b": readline.MetaBackspace,
 	"<": keyCellStart, "[1;5H": keyCellStart, ">": keyCellEnd, "[1;5F": keyCellEnd,
 	"[3~": keyDelete, "[Z": keyBackTab, "\r": keyAltEnter, "\n": keyAltEnter, "[200~": keyPaste,
+	"OQ": keyEditor, "[12~": keyEditor,
 	"": readline.CharEsc,
 }
 

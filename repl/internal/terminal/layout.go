@@ -18,6 +18,10 @@ type picture struct {
 	count         int
 	before, after string
 	footer        footer
+	// suggestion follows the cell, faintly, as far as its row has room.
+	suggestion string
+	// live says that the cursor is shown, and so the bracket that matches the one beside it.
+	live bool
 }
 
 // footer draws the rows below a cell in the room given.
@@ -64,6 +68,9 @@ func (p *picture) layOut(width int) frame {
 	first, next := prompts(p.count)
 	source := p.before + p.after
 	styles := highlight(source)
+	if p.live {
+		markBrackets(styles, source, len(p.before))
+	}
 	var f frame
 	var row styledRow
 	row.add(first, inStyle)
@@ -82,6 +89,9 @@ func (p *picture) layOut(width int) frame {
 		}
 		switch {
 		case !more:
+			if room := width - 1 - row.width; room > 0 {
+				row.add(truncate(visible(p.suggestion), room), faintStyle)
+			}
 			f.rows = append(f.rows, row.take())
 			return f
 		case g.Str() == "\n":

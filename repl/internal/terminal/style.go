@@ -18,6 +18,7 @@ var (
 	numberStyle   = color.New(color.FgCyan)
 	magicStyle    = color.New(color.FgMagenta)
 	faintStyle    = color.New(color.Faint)
+	bracketStyle  = color.New(color.Bold, color.Underline)
 	selectedStyle = color.New(color.ReverseVideo)
 )
 

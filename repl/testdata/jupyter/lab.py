@@ -20,7 +20,7 @@ from urllib.request import Request, urlopen
 import nbformat
 from tornado.websocket import WebSocketClientConnection, websocket_connect
 
-PATIENCE = 90
+PATIENCE = 120
 SHIFT = 8
 KEY_CODES = {"Enter": 13, "Tab": 9, "Escape": 27}
 CELL = "jupyterapp.shell.currentWidget.content.activeCell"
@@ -153,12 +153,12 @@ def prepare() -> None:
 
 async def main(chromium: str, shots: Path) -> None:
     prepare()
-    token, profile = secrets.token_hex(), Path("profile").absolute()
+    token, profile = secrets.token_hex(), Path(".profile").absolute()
     lab = [sys.executable, "-m", "jupyterlab", "--no-browser", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"]
     lab += [f"--IdentityProvider.token={token}", "--LabApp.extension_manager=readonly", "--log-level=WARN"]
     browser = [chromium, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync", "--log-level=3"]
     browser += ["--disable-background-networking", "--disable-component-update", "--remote-debugging-port=0"]
-    browser += [f"--user-data-dir={profile}", "about:blank"]
+    browser += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", f"--user-data-dir={profile}", "about:blank"]
     if os.geteuid() == 0:
         lab.append("--allow-root")
         browser.append("--no-sandbox")
@@ -168,8 +168,11 @@ async def main(chromium: str, shots: Path) -> None:
         tab = json.load(urlopen(Request(f"{devtools}/json/new?about:blank", method="PUT")))
         page = Page(await websocket_connect(tab["webSocketDebuggerUrl"]))
         await page.call("Emulation.setDeviceMetricsOverride", width=1000, height=1700, deviceScaleFactor=1, mobile=False)
+        # JupyterLab has no current notebook until its tab has the focus.
+        await page.call("Emulation.setFocusEmulationEnabled", enabled=True)
         await page.call("Page.navigate", url=f"{server['url']}lab/tree/tour.ipynb?token={token}")
         await use_notebook(page, shots)
 
 
-asyncio.run(main(sys.argv[1], Path(sys.argv[2])))
+if __name__ == "__main__":
+    asyncio.run(main(sys.argv[1], Path(sys.argv[2])))
