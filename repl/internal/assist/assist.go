@@ -13,6 +13,8 @@ import (
 type Assistant struct {
 	Scope  *front.Scope
 	Magics []Magic
+	// MagicHelp describes the magics of a name, or returns "".
+	MagicHelp func(name string) string
 	// Value returns a global's storage, or the zero Value if it has none.
 	Value func(*types.Var) reflect.Value
 	// Describe returns the import path that users know a package by, and its doc comments.
@@ -26,8 +28,6 @@ type Magic struct {
 	// Usage is what follows the name, as in "[-n N] STATEMENT". Completion offers its flags, its
 	// choices (a|b), files for FILE, folders for DIR or FOLDER, and Go for CODE, STATEMENT, SETUP or NAME.
 	Usage string
-	// Help is the whole text for %name?.
-	Help string
 }
 
 // probe is Scope.Probe. Half-typed code can break what the front end assumes

@@ -131,7 +131,7 @@ func importPaths(typed string) []Match {
 
 var (
 	usageFlags   = regexp.MustCompile(`\B--?[a-z]+`)
-	usageChoices = regexp.MustCompile(`[a-z]+(\|[a-z]+)+`)
+	usageChoices = regexp.MustCompile(`\b[a-z]+( ?\| ?[a-z]+)+`)
 	usageCode    = regexp.MustCompile(`CODE|STATEMENT|SETUP|NAME`)
 	usageFolder  = regexp.MustCompile(`DIR|FOLDER`)
 )
@@ -161,7 +161,7 @@ func (a *Assistant) completeCommand(before string, c *front.Command) (start int,
 	case usageCode.MatchString(usage):
 		return 0, nil, true
 	default:
-		words = strings.FieldsFunc(usageChoices.FindString(usage), func(r rune) bool { return r == '|' })
+		words = strings.Fields(strings.ReplaceAll(usageChoices.FindString(usage), "|", " "))
 	}
 	for _, word := range words {
 		matches = append(matches, Match{word, "keyword", ""})

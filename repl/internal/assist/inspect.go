@@ -51,13 +51,7 @@ func (a *Assistant) Inspect(code string, cursor int) string {
 func (a *Assistant) magicHelp(line string) string {
 	_, line, _ = strings.Cut(line, "%")
 	name := strings.TrimLeft(line, "%")
-	name = name[:len(name)-len(strings.TrimLeftFunc(name, inName))]
-	for _, m := range a.Magics {
-		if strings.TrimLeft(m.Name, "%") == name {
-			return m.Help
-		}
-	}
-	return ""
+	return a.MagicHelp(name[:len(name)-len(strings.TrimLeftFunc(name, inName))])
 }
 
 // nameHelp returns help on the name that ends at an offset, and reports whether it names a variable or constant.
@@ -84,23 +78,26 @@ func (a *Assistant) nameHelp(code string, end int, withSource bool) (help string
 	return help, isValue
 }
 
-// NotFound is the error of Help for a subject that means nothing.
-type NotFound struct{ Message, Hint string }
-
-func (e *NotFound) Error() string { return e.Message }
+func notFound(at front.Span, message, hint string) error {
+	return &front.Error{Kind: front.UsageError, At: at, Message: message, Hint: hint}
+}
 
 // Help answers "subject?". The subject is a name, a chain that ends in one, any other expression, an
 // import path, a magic, or a pattern with stars. With source it shows all of a function of the user's.
-func (a *Assistant) Help(subject string, withSource bool) (string, error) {
+func (a *Assistant) Help(at front.Span, withSource bool) (string, error) {
+	subject := at.Text()
 	start := nameStart(subject)
 	if strings.HasPrefix(subject, "%") {
 		if help := a.magicHelp(subject); help != "" {
 			return help, nil
 		}
-		return "", &NotFound{"there is no magic " + subject, "%help lists them"}
+		return "", notFound(at, "there is no magic "+subject, "%help lists the magics")
 	}
 	if pattern := strings.LastIndexByte(subject, '.') + 1; isPattern(subject[pattern:]) {
-		return a.search(subject[:pattern], subject[pattern:])
+		if names := a.search(subject[:pattern], subject[pattern:]); names != "" {
+			return names, nil
+		}
+		return "", notFound(at, "no name matches "+subject, "")
 	}
 	if pkg := a.Scope.Import(strings.Trim(subject, `"`)); pkg != nil && !token.IsIdentifier(subject) {
 		return a.packageHelp(pkg), nil
@@ -110,13 +107,13 @@ func (a *Assistant) Help(subject string, withSource bool) (string, error) {
 			return help, nil
 		}
 	}
-	if help := a.magicHelp("%" + subject); help != "" && start == 0 {
+	if help := a.MagicHelp(subject); help != "" {
 		return help, nil
 	}
 	if help := a.expressionHelp(subject); help != "" {
 		return help, nil
 	}
-	return "", &NotFound{"nothing is known as " + subject, front.DidYouMean(subject[:start], subject[start:], a.namesAfter(subject[:start]))}
+	return "", notFound(at, "nothing is known as "+subject, front.DidYouMean(subject[:start], subject[start:], a.namesAfter(subject[:start])))
 }
 
 func (a *Assistant) namesAfter(qualifier string) (names []string) {
@@ -135,17 +132,14 @@ func isPattern(text string) bool {
 }
 
 // search lists the names that match a pattern, whatever their case.
-func (a *Assistant) search(qualifier, pattern string) (string, error) {
+func (a *Assistant) search(qualifier, pattern string) string {
 	var list strings.Builder
 	for _, name := range a.namesAfter(qualifier) {
 		if matched, _ := path.Match(strings.ToLower(pattern), strings.ToLower(name)); matched {
 			fmt.Fprintln(&list, qualifier+name)
 		}
 	}
-	if list.Len() == 0 {
-		return "", &NotFound{Message: "no name matches " + qualifier + pattern}
-	}
-	return list.String(), nil
+	return list.String()
 }
 
 // expressionHelp gives an expression's type, and help on that.

@@ -83,7 +83,7 @@ func (w *wiring) describeClosure(literal *ast.FuncLit) *Closure {
 		variable, _ := object.(*types.Var)
 		_, isType := object.(*types.TypeName)
 		switch {
-		case IsGlobal(object) && !isType && w.pointers[object] == nil:
+		case IsGlobal(object) && !isType && w.pointers[object] == nil || isFolderName(object):
 			uses[id.Name] = true
 		case variable == nil:
 			c.pinned[id.Name] = object

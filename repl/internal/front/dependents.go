@@ -18,7 +18,7 @@ type dependents struct {
 // body replaced, which its callers need not know; any other change spreads to its own users.
 func (u *unit) addDependents() {
 	d := &dependents{unit: u, reached: map[string]bool{}, found: map[string]*declaration{}, causes: map[string]string{}}
-	for _, key := range slices.Concat(slices.Sorted(maps.Keys(u.declared)), slices.Sorted(maps.Keys(u.plan.adopted)), u.plan.moved) {
+	for _, key := range slices.Concat(slices.Sorted(maps.Keys(u.declared)), slices.Sorted(maps.Keys(u.plan.adopted)), u.plan.moved, u.reimported()) {
 		d.spread(key)
 	}
 	altered := maps.Clone(d.found)

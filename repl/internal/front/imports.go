@@ -6,33 +6,34 @@ import (
 	"go/types"
 	"maps"
 	"slices"
-	"strconv"
 )
 
 // imports are the packages that a unit can name.
 type imports struct {
-	paths  map[string]string // by name
-	own    map[string]*binding
-	dots   []string
-	faults Errors
+	paths    map[string]string // by name
+	own      map[string]*binding
+	dots     []string
+	faults   Errors
+	packages []*types.Package // of its own import lines
 }
 
 // addImports reads an import line of the cell.
 func (u *unit) addImports(p *piece) {
 	for _, spec := range specsOf(p.tree()) {
 		spec := spec.(*ast.ImportSpec)
-		path, _ := strconv.Unquote(spec.Path.Value)
-		pkg, err := u.scope.importer.Import(path)
+		pkg, faults := u.scope.resolve(spec, p.item.span.Source)
+		if faults != nil {
+			u.imports.faults = append(u.imports.faults, faults...)
+			continue
+		}
+		u.imports.packages = append(u.imports.packages, pkg)
 		switch {
-		case err != nil:
-			at := p.item.span.Source.between(spec.Path.Pos(), spec.Path.End())
-			u.imports.faults = append(u.imports.faults, &Error{Kind: ImportError, At: at, Message: err.Error()})
 		case spec.Name == nil:
-			u.importAs(pkg.Name(), path, p)
+			u.importAs(pkg.Name(), pkg.Path(), p)
 		case spec.Name.Name == ".":
-			u.imports.dots = append(u.imports.dots, path)
+			u.imports.dots = append(u.imports.dots, pkg.Path())
 		case spec.Name.Name != "_":
-			u.importAs(spec.Name.Name, path, p)
+			u.importAs(spec.Name.Name, pkg.Path(), p)
 		}
 	}
 }

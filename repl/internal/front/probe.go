@@ -64,7 +64,7 @@ func restOfCell(after string) string {
 }
 
 func (p *Probe) addSource(name, text string) *Source {
-	p.sources = append(p.sources, p.Scope.AddSource(name, text))
+	p.sources = append(p.sources, newSource(p.Scope.files, name, text))
 	return p.sources[len(p.sources)-1]
 }
 

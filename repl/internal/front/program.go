@@ -25,10 +25,14 @@ func (s *Scope) Program(source *Source) (engine.Unit, *types.Func, error) {
 // Package checks the files of a plain Go package.
 func (s *Scope) Package(path string, sources ...*Source) (engine.Unit, error) {
 	unit := engine.Unit{Info: engine.NewInfo()}
+	imported := resolved{}
 	for _, source := range sources {
 		file, err := parsePlain(source.Body())
 		if err != nil {
 			return unit, err
+		}
+		if faults := imported.add(s, file, source); faults != nil {
+			return unit, faults
 		}
 		unit.Files = append(unit.Files, file)
 		for _, decl := range file.Decls {
@@ -36,7 +40,7 @@ func (s *Scope) Package(path string, sources ...*Source) (engine.Unit, error) {
 		}
 	}
 	var faults Errors
-	config := types.Config{Importer: s.importer, Error: func(err error) {
+	config := types.Config{Importer: imported, Error: func(err error) {
 		problem := err.(types.Error)
 		source := sources[max(0, slices.IndexFunc(sources, func(s *Source) bool { return s.Body().holds(problem.Pos) }))]
 		faults = append(faults, &Error{Kind: TypeError, At: source.between(problem.Pos, problem.Pos), Message: problem.Msg})

@@ -20,6 +20,8 @@ type Step struct {
 	Result *types.Var
 	// Scratch holds the variables in which timed code stores its values.
 	Scratch []*types.Var
+	// Imports holds the packages of its import lines, which must be initialized before it runs.
+	Imports []*types.Package
 	// Defers says that Main defers a call, so that the rest of the cell must run before it returns.
 	Defers bool
 
@@ -46,7 +48,7 @@ func (u *unit) finish() (*Step, error) {
 	if err := u.errors(); err != nil {
 		return nil, err
 	}
-	step := &Step{dots: u.imports.dots}
+	step := &Step{Imports: u.imports.packages, dots: u.imports.dots}
 	for _, key := range u.removed {
 		step.changes = append(step.changes, change{key, nil, -1})
 	}
@@ -124,7 +126,7 @@ func (u *unit) describe(p *piece, key string, kept *Piece) *declaration {
 func globalNames(info *types.Info, root ast.Node) []string {
 	names := map[string]bool{}
 	ast.Inspect(root, func(n ast.Node) bool {
-		if id, ok := n.(*ast.Ident); ok && IsGlobal(info.Uses[id]) {
+		if id, ok := n.(*ast.Ident); ok && (IsGlobal(info.Uses[id]) || isFolderName(info.Uses[id])) {
 			names[id.Name] = true
 		}
 		return true
@@ -138,7 +140,7 @@ func (s *Scope) bindAll(step *Step) {
 	}
 	for _, path := range step.dots {
 		if !slices.Contains(s.dots, path) {
-			s.dots = append(s.dots, path)
+			s.dots = append([]string{path}, s.dots...) // the newest hides the others
 		}
 	}
 }
@@ -182,7 +184,7 @@ func (s *Scope) Discard() { s.rollBack(0) }
 // displace notes what follows from a name's getting another binding.
 func (s *Scope) displace(key string, successor *binding, effects *Effects) {
 	old := s.lookup(key)
-	if old == nil || successor != nil && successor.object == old.object {
+	if old == nil || successor != nil && successor.object == old.object && successor.path == old.path {
 		return
 	}
 	for _, closure := range s.watchers[key] {

@@ -47,14 +47,12 @@ func (s *Session) finishCell(cell *front.Cell, m manner) error {
 			event   *export.Event
 		)
 		err := s.withScope(func() (err error) {
-			if step, command, err = cell.Next(); step == nil {
-				return err
-			}
-			if err = s.install(step); err == nil {
-				event = s.journal.Step(step)
-			}
+			step, command, err = cell.Next()
 			return err
 		})
+		if err == nil && step != nil {
+			err = s.admit(step, func() { event = s.journal.Step(step) })
+		}
 		switch {
 		case err != nil:
 		case step == nil:
@@ -78,6 +76,20 @@ func (s *Session) withScope(do func() error) error {
 		s.scope.Discard()
 	}
 	return err
+}
+
+// admit initializes the folders that a step imports, and unless that fails installs it. It calls installed with the names locked.
+func (s *Session) admit(step *front.Step, installed func()) error {
+	if err := s.initialize(step.Imports); err != nil {
+		return err
+	}
+	return s.withScope(func() error {
+		err := s.install(step)
+		if err == nil {
+			installed()
+		}
+		return err
+	})
 }
 
 // install loads a step and makes its names the session's. It needs the names locked.
@@ -181,11 +193,12 @@ func (s *Session) guarded(fn func()) error {
 func (s *Session) compileLoop(setup []front.Span, body front.Span) (loop func(next func() int), release func(), err error) {
 	var step *front.Step
 	err = s.withScope(func() (err error) {
-		if step, err = s.scope.Loop(setup, body); err != nil {
-			return err
-		}
-		return s.install(step)
+		step, err = s.scope.Loop(setup, body)
+		return err
 	})
+	if err == nil {
+		err = s.admit(step, func() {})
+	}
 	if err != nil {
 		return nil, nil, err
 	}

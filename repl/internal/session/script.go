@@ -65,6 +65,9 @@ func (s *Session) runProgram(source *front.Source) error {
 	if err != nil {
 		return err
 	}
+	if err := s.initialize(unit.Pkg.Imports()); err != nil {
+		return err
+	}
 	initialize, run := s.engine.Init(unit.Pkg), function[func()](s.engine.Func(main))
 	return s.guarded(func() {
 		initialize()

@@ -13,6 +13,7 @@ import (
 	"github.com/ravel-go/ravel/internal/screen"
 	"github.com/ravel-go/ravel/repl/internal/engine"
 	"github.com/ravel-go/ravel/repl/internal/export"
+	"github.com/ravel-go/ravel/repl/internal/folder"
 	"github.com/ravel-go/ravel/repl/internal/front"
 )
 
@@ -37,6 +38,7 @@ type Session struct {
 	names   sync.Mutex
 	scope   *front.Scope
 	journal export.Journal
+	folders *folder.Importer
 	bodies  map[*front.Closure]recompiled
 
 	// state guards what any goroutine may ask at any time.
@@ -53,7 +55,8 @@ func New(options Options) *Session {
 	s.scope = front.NewScope(engine.Packages())
 	s.engine = engine.New(s.scope.Files())
 	s.engine.OnFailure, s.engine.Locate = s.failedInBackground, s.locate
-	s.scope.ImportWith(s.engine)
+	s.folders = folder.NewImporter(s.scope, s.engine)
+	s.scope.ImportWith(s.folders)
 	s.addHooks()
 	if options.Rich {
 		screen.Use(options.Frontend.Display)

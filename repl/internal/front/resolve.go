@@ -1,0 +1,79 @@
+package front
+
+import (
+	"cmp"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Resolver is an importer for which an import line's path depends on the source that it is in.
+// The paths of the packages that it returns can be given to Import; those of folders start with a dot.
+type Resolver interface {
+	// Resolve fails with Errors or an *Error. One without a place is about the import line itself.
+	Resolve(path string, from *Source) (*types.Package, error)
+}
+
+// resolve returns the package of an import line.
+func (s *Scope) resolve(spec *ast.ImportSpec, from *Source) (pkg *types.Package, faults Errors) {
+	path, _ := strconv.Unquote(spec.Path.Value)
+	var err error
+	if resolver, ok := s.importer.(Resolver); ok {
+		pkg, err = resolver.Resolve(path, from)
+	} else {
+		pkg, err = s.importer.Import(path)
+	}
+	switch err := err.(type) {
+	case nil:
+		return pkg, nil
+	case Errors:
+		faults = err
+	case *Error:
+		faults = Errors{err}
+	default:
+		faults = Errors{{Message: err.Error()}}
+	}
+	at, last := from.between(spec.Path.Pos(), spec.Path.End()), faults[len(faults)-1]
+	if last.At.Source == nil {
+		last.Kind, last.At = cmp.Or(last.Kind, ImportError), at
+	} else {
+		last.Hint = strings.TrimSpace(last.Hint + "\nimported at " + at.Position().String())
+	}
+	return nil, faults
+}
+
+// resolved holds the packages of a plain Go package's import lines.
+type resolved map[string]*types.Package
+
+func (r resolved) Import(path string) (*types.Package, error) { return r[path], nil }
+
+func (r resolved) add(s *Scope, file *ast.File, from *Source) Errors {
+	for _, spec := range file.Imports {
+		pkg, faults := s.resolve(spec, from)
+		if faults != nil {
+			return faults
+		}
+		path, _ := strconv.Unquote(spec.Path.Value)
+		r[path] = pkg
+	}
+	return nil
+}
+
+// isFolderName reports whether an object names an imported folder, which a later import line can redefine.
+func isFolderName(object types.Object) bool {
+	name, ok := object.(*types.PkgName)
+	return ok && strings.HasPrefix(name.Imported().Path(), ".")
+}
+
+// reimported returns the names that the unit's import lines give another meaning.
+func (u *unit) reimported() (names []string) {
+	for name, b := range u.imports.own {
+		if old := u.scope.lookup(name); old != nil && old.path != b.path {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}

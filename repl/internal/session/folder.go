@@ -1,0 +1,22 @@
+package session
+
+import "go/types"
+
+// initialize runs the variable initializers and init functions of the folders among the packages, once.
+func (s *Session) initialize(packages []*types.Package) error {
+	if len(packages) == 0 {
+		return nil
+	}
+	s.names.Lock()
+	waiting := s.folders.Uninitialized(packages)
+	s.names.Unlock()
+	for i, pkg := range waiting {
+		if failure := s.guarded(s.engine.Init(pkg)); failure != nil {
+			return s.withScope(func() error {
+				s.folders.Forget(waiting[i:])
+				return failure
+			})
+		}
+	}
+	return nil
+}
