@@ -6,6 +6,7 @@ import (
 	"github.com/ravel-go/ravel/arrays/internal/exec"
 	"github.com/ravel-go/ravel/internal/expression"
 	"github.com/ravel-go/ravel/internal/graph"
+	"github.com/ravel-go/ravel/internal/observe"
 )
 
 func init() { expression.Evaluate = evaluate }
@@ -65,7 +66,7 @@ func areWorthFusing(operands []any) bool {
 	largest := 0
 	for _, operand := range operands {
 		if x, ok := operand.(*Array); ok {
-			if x == nil || isWatched(x) {
+			if x == nil || x.tensor().IsTraced() || observe.Thorough() {
 				return false
 			}
 			shape, _ = graph.BroadcastShapes(shape, x.shape())

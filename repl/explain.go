@@ -3,9 +3,11 @@ package repl
 import (
 	"cmp"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/fatih/color"
@@ -38,14 +40,23 @@ func parseExplain(args []string) (c explainCall, err error) {
 	switch c.args = flags.Args(); {
 	case len(c.args) == 0:
 		return c, usagef("explain needs a FILE")
+	case len(c.args) > 1 && isFlagOf(flags, c.args[1]):
+		return c, usagef("%s goes before FILE; to pass it to FILE, put -- before it", c.args[1])
 	case c.write && !c.fix:
 		return c, usagef("-w writes the fixes back, so it needs --fix")
 	case c.JSON && c.DOT:
 		return c, usagef("explain takes --json or --dot, not both")
 	case c.fix && !c.write && (c.JSON || c.DOT):
 		return c, usagef("--fix prints FILE instead of the report; add -w to get the report too")
+	case len(c.args) > 1 && c.args[1] == "--":
+		c.args = slices.Delete(c.args, 1, 2)
 	}
 	return c, nil
+}
+
+// isFlagOf catches a --check that would otherwise reach the script, and guard nothing.
+func isFlagOf(flags *flag.FlagSet, arg string) bool {
+	return strings.HasPrefix(arg, "-") && flags.Lookup(strings.TrimLeft(arg, "-")) != nil
 }
 
 func explainFile(args []string) error {

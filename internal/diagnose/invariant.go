@@ -33,7 +33,7 @@ func (a *analysis) work(i int) int {
 
 // invariants finds stretches of the run that mostly compute again what the same op of the source just computed.
 func (a *analysis) invariants() (found []*Finding) {
-	recent := map[step]*[2]uint64{}
+	recent := map[step]*[4]uint64{} // the latest first; one expression may hold several ops of a kind
 	var again groups[step, int32]
 	workBefore := make([]int64, len(a.Ops)+1)
 	for i, op := range a.Ops {
@@ -44,14 +44,17 @@ func (a *analysis) invariants() (found []*Finding) {
 		s, number := a.stepOf(int32(i)), a.number[op.Out]
 		last := recent[s]
 		if last == nil {
-			last = new([2]uint64)
+			last = new([4]uint64)
 			recent[s] = last
 		}
-		if number == last[0] || number == last[1] {
+		at := slices.Index(last[:], number)
+		if at >= 0 {
 			again.add(s, int32(i))
 		} else {
-			last[0], last[1] = number, last[0]
+			at = len(last) - 1
 		}
+		copy(last[1:], last[:at])
+		last[0] = number
 	}
 	for _, ops := range overlapping(again.lists) {
 		wasted, heaviest := int64(0), ops[0]
@@ -60,7 +63,15 @@ func (a *analysis) invariants() (found []*Finding) {
 				heaviest = i
 			}
 		}
-		times := len(again.lists[again.index[a.stepOf(heaviest)]]) + 1
+		times := 1
+		for _, i := range ops {
+			if a.number[a.Ops[i].Out] == a.number[a.Ops[heaviest].Out] {
+				times++
+			}
+		}
+		if times < shortSweep {
+			continue
+		}
 		// The stretch from the first repeat to the last misses the rest of one turn.
 		all := workBefore[ops[len(ops)-1]+1] - workBefore[ops[0]]
 		all += (all - wasted) / int64(times-2)

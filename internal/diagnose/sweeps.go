@@ -82,11 +82,19 @@ func (a *analysis) sweepOf(picks []pick) *sweep {
 		s.degree = max(s.degree, 2)
 	}
 	s.degree, s.short = max(s.degree, 1), s.length < longSweep && places <= shortSweep*shortSweep
-	whole := shape[s.axis] >= shortSweep && s.length >= shape[s.axis]-1 && shape[s.axis] == slices.Max(shape)
-	if s.short && (!whole || s.extent[s.axis] > 1) {
+	if s.short && (!s.covers(shape[s.axis]) || shape[s.axis] < slices.Max(shape) || s.extent[s.axis] > 1) {
 		return nil
 	}
 	return s
+}
+
+// covers reports whether the sweep goes from end to end of an axis, and leaves out at most two places in three.
+func (s *sweep) covers(length int) bool {
+	first, last := length, 0
+	for _, p := range s.picks {
+		first, last = min(first, p.start[s.axis]), max(last, p.start[s.axis])
+	}
+	return length >= shortSweep && (s.length >= length-1 || s.length >= shortSweep && 3*(s.length+1) >= length && last-first >= length-4)
 }
 
 // placesAlong counts the places that picks visit along an axis, if they walk it. They do if they

@@ -125,6 +125,9 @@ func (a *analysis) isInnocent(l *loop) bool {
 	case s.size() == 1: // a filter's taps, a polynomial's coefficients, a solver's schedule
 		return l.largest >= wholeArray && (l.largest > source && l.carry != independent || l.carry == carried)
 	}
+	if l.carry == carried && s.length < deepStack && l.state >= max(source, wholeArray) { // layers that scale or shift
+		return true
+	}
 	if l.carry != carried || s.extent[s.axis] > 1 || dimensions(s.extent) < 2 {
 		return false
 	}

@@ -11,6 +11,7 @@ import (
 
 var (
 	current  atomic.Pointer[Observer]
+	thorough atomic.Bool
 	changing sync.Mutex
 	watching audience
 )
@@ -22,6 +23,15 @@ func Current() Observer {
 	}
 	return nil
 }
+
+// Glancer is an Observer that may miss ops on large arrays, and so leaves their shortcuts open.
+type Glancer interface {
+	Observer
+	Glances()
+}
+
+// Thorough reports whether someone observes who is no Glancer.
+func Thorough() bool { return thorough.Load() }
 
 // Start lets o observe, beside any others, until stop is called. Events in flight may reach o a little later.
 func Start(o Observer) (stop func()) {
@@ -37,6 +47,10 @@ func change(edit func(audience) audience) {
 	changing.Lock()
 	defer changing.Unlock()
 	watching = edit(slices.Clone(watching))
+	thorough.Store(slices.ContainsFunc(watching, func(o Observer) bool {
+		_, glances := o.(Glancer)
+		return !glances
+	}))
 	switch len(watching) {
 	case 0:
 		current.Store(nil)

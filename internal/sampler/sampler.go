@@ -155,6 +155,7 @@ func isTiny(prim graph.Prim, in, out []observe.Array) bool {
 	return prim != graph.Scan
 }
 
+func (*sample) Glances()                  {}
 func (*sample) Data(observe.Array)        {}
 func (*sample) Read(observe.Array)        {}
 func (*sample) Sequence(observe.Sequence) {}

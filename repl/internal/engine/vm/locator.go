@@ -38,7 +38,8 @@ func (l *locator) Here(chain bool) (id site.ID) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for f := t.top; f != nil && left > 0; f = f.caller {
-		if call, ok := f.call(); ok {
+		// The first frame of a goroutine stands at its go statement, which is no call in progress.
+		if call, ok := f.call(); ok && (f.caller != nil || !t.spawned || id == 0) {
 			id = l.intern(link{f.code.Machine, call, id})
 			left--
 		}
