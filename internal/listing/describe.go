@@ -113,7 +113,7 @@ func (l *lister) operands(line *Line, runs []run) (words []string) {
 			words = append(words, l.operand(runs, k))
 		}
 	}
-	if len(first) > manyOperands {
+	if len(first) > manyOperands || len(first) > 2 && l.Ops[runs[0].op].Prim == graph.Concatenate {
 		return condense(words)
 	}
 	return words

@@ -14,7 +14,7 @@ type alphabet struct {
 }
 
 func newAlphabet(names map[value]string) *alphabet {
-	a := &alphabet{taken: map[string]bool{"in": true}}
+	a := &alphabet{taken: map[string]bool{"in": true, "n": true}} // the findings' n is a length
 	for _, name := range names {
 		a.taken[name] = true
 	}
