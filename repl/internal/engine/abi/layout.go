@@ -109,9 +109,10 @@ func Of(t reflect.Type) *Type { return (*Type)((*Interface)(unsafe.Pointer(&t)).
 func For[T any]() *Type { return Of(reflect.TypeFor[T]()) }
 
 // Reflect is the inverse of Of.
-func (t *Type) Reflect() reflect.Type { return reflect.TypeOf(t.pack(nil)) }
+func (t *Type) Reflect() reflect.Type { return reflect.TypeOf(t.Pack(nil)) }
 
-func (t *Type) pack(data unsafe.Pointer) any {
+// Pack returns the interface that has the given data word.
+func (t *Type) Pack(data unsafe.Pointer) any {
 	return *(*any)(unsafe.Pointer(&Interface{unsafe.Pointer(t), data}))
 }
 

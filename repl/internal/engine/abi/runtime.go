@@ -101,7 +101,7 @@ func (t *Type) Copy(p unsafe.Pointer) reflect.Value {
 	if t.Kind() == reflect.Interface {
 		return t.At(t.Box(p))
 	}
-	return reflect.ValueOf(t.pack(t.Box(p)))
+	return reflect.ValueOf(t.Pack(t.Box(p)))
 }
 
 // MapAccess returns the address of a key's element in m, a map of type t, or nil.

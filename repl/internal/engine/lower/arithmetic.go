@@ -81,7 +81,12 @@ func (b *body) checkOperand(v *ssa.BinOp, y int) {
 // compare lowers == and != of what is not a scalar.
 func (b *body) compare(v *ssa.BinOp, x, y, z int) {
 	t, want := b.slotType(x), v.Op == token.EQL
-	if kind := t.Kind(); kind == reflect.Struct || kind == reflect.Array || kind == reflect.Interface && !isNil(v.X) && !isNil(v.Y) {
+	if t.Kind() == reflect.Interface && !isNil(v.X) && !isNil(v.Y) {
+		other := b.slotType(y)
+		b.step(func(f *vm.Frame) { *at[bool](f, z) = (held(f, t, x) == held(f, other, y)) == want })
+		return
+	}
+	if t.Kind() == reflect.Struct || t.Kind() == reflect.Array {
 		b.step(func(f *vm.Frame) { *at[bool](f, z) = t.Equal(f.Slots[x], f.Slots[y]) == want })
 		return
 	}

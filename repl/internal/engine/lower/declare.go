@@ -76,3 +76,12 @@ func (p *Program) function(source *ssa.Function) *function {
 	}
 	return p.functions[source]
 }
+
+// upgradeGlobals tells the interfaces that variables hold about renewed types.
+func (p *Program) upgradeGlobals() {
+	var variables []reflect.Value
+	for _, g := range p.globals {
+		variables = append(variables, g.typ.At(g.address))
+	}
+	p.types.Upgrade(variables)
+}

@@ -70,3 +70,9 @@ func bindsMethod(v *ssa.TypeAssert) bool {
 	closure, ok := next.(*ssa.MakeClosure)
 	return ok && closure.Pos() == v.Pos()
 }
+
+// held returns what a slot of interface type t holds, with the newest form of its type.
+func held(f *vm.Frame, t *abi.Type, slot int) any {
+	v := *at[abi.Interface](f, slot)
+	return rtype.Newest(t.Dynamic(v)).Pack(v.Data)
+}

@@ -82,6 +82,7 @@ type function struct {
 
 type global struct {
 	address unsafe.Pointer
+	typ     *abi.Type  // the first that it had
 	owner   *types.Var // the newest variable that uses it
 }
 
@@ -146,7 +147,7 @@ func (p *Program) global(v *types.Var) *global {
 		if err := memory.Check(int(t.Size)); err != nil {
 			p.refuse("variable %s: %v", v.Name(), err)
 		}
-		p.globals[v] = &global{t.New(), v}
+		p.globals[v] = &global{t.New(), t, v}
 	}
 	return p.globals[v]
 }
@@ -177,7 +178,9 @@ func (p *Program) transact(do func()) error {
 		}
 	}
 	p.queue = nil
-	p.types.Publish()
+	if p.types.Publish() && p.machine.Alone() {
+		p.upgradeGlobals()
+	}
 	return failure
 }
 

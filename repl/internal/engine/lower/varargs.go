@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"go/types"
 	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
@@ -39,7 +40,7 @@ func (b *body) foldList(list *ssa.Slice) {
 	for _, use := range *array.Referrers() {
 		if address, ok := use.(*ssa.IndexAddr); ok {
 			store := (*address.Referrers())[0].(*ssa.Store)
-			if _, constant := store.Val.(*ssa.Const); !constant {
+			if constantIn(store.Val) == nil {
 				return
 			}
 			stores = append(stores, store)
@@ -50,9 +51,25 @@ func (b *body) foldList(list *ssa.Slice) {
 	made := elem.MakeSlice(len(stores), len(stores))
 	for _, store := range stores {
 		address := store.Addr.(*ssa.IndexAddr)
-		elem.Move(element(made.Data, made.Len, int(address.Index.(*ssa.Const).Int64()), elem.Size), b.literal(store.Val.(*ssa.Const)))
+		c := constantIn(store.Val)
+		value := b.typeOf(c.Type()).At(b.literal(c))
+		elem.At(element(made.Data, made.Len, int(address.Index.(*ssa.Const).Int64()), elem.Size)).Set(value)
+		if boxed, ok := store.Val.(*ssa.MakeInterface); ok && len(*boxed.Referrers()) == 1 {
+			b.folded[boxed] = true
+		}
 		b.folded[address], b.folded[store] = true, true
 	}
 	b.folded[array], b.folded[list] = true, true
 	b.slots[list] = []int{b.constant(t, unsafe.Pointer(&made))}
+}
+
+// constantIn returns the constant that v is, or that v holds with a predeclared type, or nil.
+func constantIn(v ssa.Value) *ssa.Const {
+	if boxed, ok := v.(*ssa.MakeInterface); ok {
+		if _, basic := boxed.X.Type().(*types.Basic); basic {
+			v = boxed.X
+		}
+	}
+	c, _ := v.(*ssa.Const)
+	return c
 }

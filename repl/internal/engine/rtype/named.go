@@ -28,6 +28,7 @@ func (tb *Table) named(t *types.Named) reflect.Type {
 	}
 	made := abi.Declare(name, obj.Pkg().Path(), tb.shape(t), params, types.NewMethodSet(t).Len())
 	tb.known.Set(t, made.Reflect())
+	tb.declared[made.Reflect()] = true
 	tb.addMethods(t, made)
 	made.Define(tb.composite(t.Underlying(), tb.Of))
 	return made.Reflect()

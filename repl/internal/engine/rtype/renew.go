@@ -47,13 +47,14 @@ func (tb *Table) Renew(named *types.Named) map[reflect.Type]bool {
 	return stale
 }
 
-// Publish lets running code use the renewed types, once their methods can be called.
-func (tb *Table) Publish() {
+// Publish lets running code use the renewed types, once their methods can be called. It reports whether there were any.
+func (tb *Table) Publish() (renewed bool) {
 	for _, pair := range tb.renewed {
 		successors.Store(pair[0], pair[1])
 		anyRenewed.Store(true)
 	}
-	tb.renewed = nil
+	renewed, tb.renewed = len(tb.renewed) > 0, nil
+	return renewed
 }
 
 func refersTo(t types.Type, named *types.Named, seen map[types.Type]bool) bool {

@@ -26,10 +26,11 @@ type Limit string
 
 // Table maps checked types to run-time types. Identical types get the same one.
 type Table struct {
-	source  Source
-	known   typeutil.Map
-	pending []pending
-	renewed [][2]*abi.Type // old and new
+	source   Source
+	known    typeutil.Map
+	declared map[reflect.Type]bool // the named types that the binary does not hold
+	pending  []pending
+	renewed  [][2]*abi.Type // old and new
 }
 
 // pending is a new type whose methods wait until the types in their signatures can be made.
@@ -39,7 +40,7 @@ type pending struct {
 }
 
 // NewTable returns an empty table.
-func NewTable(source Source) *Table { return &Table{source: source} }
+func NewTable(source Source) *Table { return &Table{source: source, declared: map[reflect.Type]bool{}} }
 
 // Of returns the run-time type of t, which holds no type parameters. Its methods are missing until Complete.
 func (tb *Table) Of(t types.Type) reflect.Type {

@@ -133,35 +133,43 @@ func (f *Frame) CallCompiled(fn abi.Func, caller abi.Caller) {
 
 // execute runs a call to its exit, or to a panic that it does not recover.
 func (f *Frame) execute() (*Exit, *thrown) {
-	p := f.try((*Frame).interpret)
-	if p == nil {
-		return &f.code.Exits[*f.exit], nil
+	if p := f.interpret(); p != nil {
+		return f.rescue(p)
 	}
+	return &f.code.Exits[*f.exit], nil
+}
+
+// interpret is f.try of the function's body, spelt out as every call makes it.
+func (f *Frame) interpret() (p *thrown) {
+	returned := false
+	defer func() {
+		if !returned {
+			p = f.caught(recover())
+		}
+	}()
+	if f.body != nil {
+		f.body(nil)
+	}
+	f.Run(f.code.Exits[*f.exit].Run)
+	returned = true
+	return nil
+}
+
+func (f *Frame) rescue(p *thrown) (*Exit, *thrown) {
 	if p = f.unwind(p); p != nil {
 		f.thread.top = f.caller
 		return nil, p
 	}
 	exit := &f.code.Exits[f.code.Recover]
-	f.run(exit.Run)
+	f.Run(exit.Run)
 	return exit, nil
-}
-
-func (f *Frame) interpret() {
-	if f.body != nil {
-		f.body(nil)
-	}
-	f.run(f.code.Exits[*f.exit].Run)
 }
 
 // Run is how Source starts its steps. Every loop has one, so this is where loops are interrupted.
 func (f *Frame) Run(r Run) {
-	f.run(r)
-	f.thread.poll()
-}
-
-func (f *Frame) run(r Run) {
-	for i, step := range f.code.Steps[r.From:r.To] {
-		f.pc = r.From + i
-		step(f)
+	for steps, pc := f.code.Steps, r.From; pc < r.To; pc++ {
+		f.pc = pc
+		steps[pc](f)
 	}
+	f.thread.poll()
 }

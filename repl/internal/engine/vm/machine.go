@@ -23,9 +23,14 @@ type Machine struct {
 	OnFailure func(*Failure) // hears of failures that no Run is there to return
 	Locate    func(Call) site.Frame
 
+	spawned atomic.Int64 // how many goroutines run code besides those of Run
+
 	mu      sync.Mutex
 	running []*job // the outermost first
 }
+
+// Alone reports whether no goroutine runs in the background.
+func (m *Machine) Alone() bool { return m.spawned.Load() == 0 }
 
 // job is a Run and the goroutines that it starts, which may outlive it.
 type job struct {

@@ -35,6 +35,10 @@ func (t *thread) main(root *Frame, do func(*Frame)) {
 	threads.Store(g, t)
 	defer threads.Delete(g)
 	defer t.setDoomed(false)
+	if t.spawned {
+		t.job.machine.spawned.Add(1)
+		defer t.job.machine.spawned.Add(-1)
+	}
 	root.thread, t.top = t, root
 	if p := root.try(do); p != nil {
 		t.fail(p.failure())

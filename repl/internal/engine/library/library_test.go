@@ -1,0 +1,58 @@
+package library
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"testing"
+)
+
+// TestEveryNameCanRun finds what a package declares but the interpreter has no code for.
+func TestEveryNameCanRun(t *testing.T) {
+	refused := []string{"(*database/sql.Null[T]).Scan", "(database/sql.Null[T]).Value"} // docs/engine.md lists them
+	im := NewImporter(token.NewFileSet())
+	for _, path := range Paths() {
+		pkg, err := im.Import(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, fn := range generics(pkg) {
+			if name := fn.FullName(); Instances[name] == nil && !slices.Contains(refused, name) && !hasStandIn(t, im, fn) {
+				t.Errorf("%s has no stand-in with the same signature", name)
+			}
+		}
+	}
+}
+
+// generics returns a package's exported generic functions, and the exported methods of its generic types.
+func generics(pkg *types.Package) (found []*types.Func) {
+	for _, name := range pkg.Scope().Names() {
+		switch obj := pkg.Scope().Lookup(name); t := obj.Type().(type) {
+		case *types.Signature:
+			if t.TypeParams().Len() > 0 && obj.Exported() {
+				found = append(found, obj.(*types.Func))
+			}
+		case *types.Named:
+			if t.Obj() == obj && t.TypeParams().Len() > 0 && obj.Exported() {
+				found = slices.AppendSeq(found, t.Methods())
+			}
+		}
+	}
+	return slices.DeleteFunc(found, func(fn *types.Func) bool { return !fn.Exported() })
+}
+
+func hasStandIn(t *testing.T, im *Importer, fn *types.Func) bool {
+	source, ok := Generic(fn.Pkg().Path())
+	if !ok {
+		return false
+	}
+	path := "generic/" + fn.Pkg().Path()
+	im.Add(Package{Path: path, Source: string(source)})
+	standIns, err := im.Import(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return slices.ContainsFunc(generics(standIns), func(other *types.Func) bool {
+		return other.Name() == fn.Name() && (fn.Pkg().Path() == "unique" || types.Identical(other.Type(), fn.Type())) // unique has its own Handle
+	})
+}
