@@ -30,8 +30,8 @@ func runFile(path string) error {
 	if err != nil {
 		return err
 	}
-	p, err := load(string(source))
-	if err != nil {
+	p := newProgram()
+	if err := p.load(string(source)); err != nil {
 		return err
 	}
 	if failure := p.call("main"); failure != nil {
@@ -47,25 +47,28 @@ type program struct {
 	pkg  *types.Package
 }
 
-func load(source string) (*program, error) {
-	p := &program{fset: token.NewFileSet()}
-	p.Engine = engine.New(p.fset)
+func newProgram() *program {
+	fset := token.NewFileSet()
+	return &program{Engine: engine.New(fset), fset: fset}
+}
+
+func (p *program) load(source string) error {
 	file, err := parser.ParseFile(p.fset, "program.go", source, parser.SkipObjectResolution)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	u := engine.Unit{Files: []*ast.File{file}, Info: engine.NewInfo()}
 	if u.Pkg, err = (&types.Config{Importer: p.Engine}).Check("main", p.fset, u.Files, u.Info); err != nil {
-		return nil, err
+		return err
 	}
 	p.pkg = u.Pkg
-	return p, p.Load(u)
+	return p.Load(u)
 }
 
 func mustLoad(t testing.TB, source string) *program {
 	t.Helper()
-	p, err := load(source)
-	if err != nil {
+	p := newProgram()
+	if err := p.load(source); err != nil {
 		t.Fatal(err)
 	}
 	return p

@@ -191,7 +191,7 @@ func TestRefusals(t *testing.T) {
 		"var c chan [1 << 20]int":                                             "channel element type too large",
 		fmt.Sprintf("var f func(%s)", strings.Repeat("int, ", 129)):           "more than 128 parameters",
 	} {
-		_, err := load("package main\n" + source)
+		err := newProgram().load("package main\n" + source)
 		if refusal, ok := errors.AsType[*engine.Refusal](err); !ok || !strings.Contains(refusal.Message, want) || !refusal.Pos.IsValid() {
 			t.Errorf("%s: got %v", source, err)
 		}

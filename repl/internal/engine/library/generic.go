@@ -1,7 +1,10 @@
 package library
 
 import (
+	"crypto/hkdf"
+	"crypto/pbkdf2"
 	"embed"
+	"hash"
 	"hash/maphash"
 	"runtime"
 	"strings"
@@ -29,8 +32,12 @@ var Instances = map[string]any{
 	"(weak.Pointer[T]).Value": weak.Pointer[byte].Value,
 }
 
-// AnyInstances holds, by full name, the instances whose type arguments are all any. Stand-ins build the others on them.
-var AnyInstances = map[string]any{
+// Widest holds, by full name, the instances whose type arguments are their constraints, or any. Stand-ins build the others on them.
+var Widest = map[string]any{
+	"crypto/hkdf.Expand":           hkdf.Expand[hash.Hash],
+	"crypto/hkdf.Extract":          hkdf.Extract[hash.Hash],
+	"crypto/hkdf.Key":              hkdf.Key[hash.Hash],
+	"crypto/pbkdf2.Key":            pbkdf2.Key[hash.Hash],
 	"hash/maphash.Comparable":      maphash.Comparable[any],
 	"hash/maphash.WriteComparable": maphash.WriteComparable[any],
 	"runtime.AddCleanup":           runtime.AddCleanup[any, any],

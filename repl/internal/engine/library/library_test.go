@@ -53,6 +53,7 @@ func hasStandIn(t *testing.T, im *Importer, fn *types.Func) bool {
 		t.Fatal(err)
 	}
 	return slices.ContainsFunc(generics(standIns), func(other *types.Func) bool {
-		return other.Name() == fn.Name() && (fn.Pkg().Path() == "unique" || types.Identical(other.Type(), fn.Type())) // unique has its own Handle
+		ownTypes := fn.Pkg().Path() == "unique" || fn.Pkg().Path() == "math/rand/v2"
+		return other.Name() == fn.Name() && (ownTypes || types.Identical(other.Type(), fn.Type()))
 	})
 }

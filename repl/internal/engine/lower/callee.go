@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -38,7 +37,7 @@ func (p *Program) resolve(fn *ssa.Function) callee {
 		}
 	}
 	if len(fn.TypeArgs()) > 0 {
-		if compiled := library.AnyInstances[name]; compiled != nil && !slices.ContainsFunc(fn.TypeArgs(), notAny) {
+		if compiled := library.Widest[name]; compiled != nil && isWidest(fn) {
 			return callee{compiled: abi.FuncOf(compiled)}
 		}
 		if standIn := p.instantiate(fn); standIn != nil {
@@ -51,8 +50,6 @@ func (p *Program) resolve(fn *ssa.Function) callee {
 	}
 	return callee{why: missing(name)}
 }
-
-func notAny(t types.Type) bool { return !types.Identical(t, types.Universe.Lookup("any").Type()) }
 
 func missing(name string) string { return name + " is not built into ravel" }
 

@@ -68,3 +68,13 @@ func (p *Program) buildSource(pkg *types.Package, source string) *ssa.Package {
 	}
 	return p.build(u)
 }
+
+// isWidest reports whether each type argument of an instance is its constraint, or any.
+func isWidest(fn *ssa.Function) bool {
+	for i, arg := range fn.TypeArgs() {
+		if !types.Identical(arg, fn.TypeParams().At(i).Constraint()) && !types.Identical(arg, types.Universe.Lookup("any").Type()) {
+			return false
+		}
+	}
+	return true
+}

@@ -32,10 +32,18 @@ func (b *body) pin(slot int) int {
 
 // dropDeadValues clears temporaries before the next call, so that a long cell does not hold all the arrays it ever made.
 func (b *body) dropDeadValues() {
-	dead := map[*op][]int{}
+	dead, calls := map[*op][]int{}, map[*block][]int{}
+	for _, k := range b.blocks {
+		for i, o := range k.ops {
+			if o.calls {
+				calls[k] = append(calls[k], i)
+			}
+		}
+	}
 	for slot, l := range b.lives {
 		if s := b.code.Slots[slot]; l.block != nil && s.Constant == nil && s.Type.HasPointers() {
-			if call := l.block.callAfter(l.last); call != nil {
+			if next, _ := slices.BinarySearch(calls[l.block], l.last+1); next < len(calls[l.block]) {
+				call := &l.block.ops[calls[l.block][next]]
 				dead[call] = append(dead[call], slot)
 			}
 		}
@@ -49,15 +57,6 @@ func (b *body) dropDeadValues() {
 			step(f)
 		}
 	}
-}
-
-// callAfter returns the first call that belongs to a later instruction than op i.
-func (k *block) callAfter(i int) *op {
-	rest := k.ops[min(i+1, len(k.ops)):]
-	if j := slices.IndexFunc(rest, func(o op) bool { return o.calls }); j >= 0 {
-		return &rest[j]
-	}
-	return nil
 }
 
 // pollInLoops gives each loop a step, after which the run-time system looks for an interrupt.

@@ -53,15 +53,26 @@ func (b *body) store(s *ssa.Store) {
 	b.step(func(f *vm.Frame) { t.Move(deref(f, p), f.Slots[x]) })
 }
 
-func fieldOffset(t *abi.Type, i int) uintptr { return t.Reflect().Field(i).Offset }
+// fieldOffset goes by name where it must: another patch release of Go may have added a field to a compiled struct.
+func (b *body) fieldOffset(t types.Type, i int) uintptr {
+	made, name := b.typeOf(t).Reflect(), t.Underlying().(*types.Struct).Field(i).Name()
+	if i < made.NumField() && made.Field(i).Name == name {
+		return made.Field(i).Offset
+	}
+	field, ok := made.FieldByName(name)
+	if !ok || len(field.Index) > 1 {
+		b.refuse("%s", missing(made.String()+"."+name))
+	}
+	return field.Offset
+}
 
 func (b *body) fieldAddr(v *ssa.FieldAddr) {
-	p, z, offset := b.slot(v.X), b.slot(v), fieldOffset(b.typeOf(pointee(v.X.Type())), v.Field)
+	p, z, offset := b.slot(v.X), b.slot(v), b.fieldOffset(pointee(v.X.Type()), v.Field)
 	b.step(func(f *vm.Frame) { *at[unsafe.Pointer](f, z) = unsafe.Add(deref(f, p), offset) })
 }
 
 func (b *body) field(v *ssa.Field) {
 	x, z := b.slot(v.X), b.slot(v)
-	t, offset := b.slotType(z), fieldOffset(b.slotType(x), v.Field)
+	t, offset := b.slotType(z), b.fieldOffset(v.X.Type(), v.Field)
 	b.step(func(f *vm.Frame) { t.Move(f.Slots[z], unsafe.Add(f.Slots[x], offset)) })
 }

@@ -4,6 +4,9 @@ package main
 import (
 	"cmp"
 	"context"
+	"crypto/hkdf"
+	"crypto/sha256"
+	"crypto/sha3"
 	"fmt"
 	"hash/maphash"
 	"maps"
@@ -83,6 +86,8 @@ func main() {
 	seed := maphash.MakeSeed()
 	fmt.Println(maphash.Comparable(seed, person{"a", 1}) == maphash.Comparable(seed, person{strings.ToLower("A"), 1}),
 		maphash.Comparable(seed, 1) == maphash.Comparable(seed, 2))
+	fmt.Println(hkdf.Key(sha256.New, []byte("secret"), nil, "", 4))
+	fmt.Println(hkdf.Key(sha3.New256, []byte("secret"), nil, "", 4))
 	runtime.AddCleanup(&people[0], func(string) { fmt.Println("stopped too late") }, "").Stop()
 	_, _, line, ok := runtime.Caller(0)
 	fmt.Println(line, ok)
