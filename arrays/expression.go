@@ -1,7 +1,10 @@
 package arrays
 
 import (
+	encoding "encoding/binary"
+	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/ravel-go/ravel/arrays/internal/exec"
 	"github.com/ravel-go/ravel/internal/expression"
@@ -36,18 +39,62 @@ var operators = [128]operator{
 }
 
 // minFusedExpression is the size from which the memory that fusing saves outweighs tracing and planning.
-const minFusedExpression = 1 << 16
+const minFusedExpression = 1 << 14
+
+// maxExpressions bounds the plans that are kept.
+const maxExpressions = 256
+
+// expressions holds plans by what expressionKey returns, since an expression in a loop comes again and again.
+var expressions = struct {
+	sync.Mutex
+	plans map[string]*exec.Program
+}{plans: map[string]*exec.Program{}}
 
 func evaluate(code string, operands ...any) any {
 	if len(code)-len(operands) < 2 || !areWorthFusing(operands) {
 		return evaluateInSteps(code, operands)
 	}
-	var inputs []*Array
+	key, inputs := expressionKey(code, operands)
+	expressions.Lock()
+	plan := expressions.plans[string(key)]
+	expressions.Unlock()
+	if plan == nil {
+		plan = planExpression(code, operands, inputs)
+		expressions.Lock()
+		if len(expressions.plans) == maxExpressions {
+			clear(expressions.plans)
+		}
+		expressions.plans[string(key)] = plan
+		expressions.Unlock()
+	}
+	return (*Array)(plan.Run(tensorsOf(inputs))[0])
+}
+
+// expressionKey returns all that a plan depends on: the code, the numbers, the arrays' types and which are the same.
+// It also returns those arrays, each once.
+func expressionKey(code string, operands []any) (key []byte, inputs []*Array) {
+	key = append(append(make([]byte, 0, 128), code...), 0)
+	add := func(n uint64) { key = encoding.AppendUvarint(key, n) }
 	for _, operand := range operands {
-		if x, ok := operand.(*Array); ok && !slices.Contains(inputs, x) {
-			inputs = append(inputs, x)
+		t := termOf(operand)
+		if add(uint64(t.dtype)); t.array == nil {
+			add(0)
+			add(t.bits)
+			continue
+		}
+		if !slices.Contains(inputs, t.array) {
+			inputs = append(inputs, t.array)
+		}
+		add(uint64(1 + slices.Index(inputs, t.array)))
+		add(uint64(t.array.Ndim()))
+		for _, length := range t.array.shape() {
+			add(uint64(length))
 		}
 	}
+	return key, inputs
+}
+
+func planExpression(code string, operands []any, inputs []*Array) *exec.Program {
 	g, _ := trace("Jit", func(symbols []*Array) []*Array {
 		traced := slices.Clone(operands)
 		for i, operand := range operands {
@@ -57,10 +104,13 @@ func evaluate(code string, operands ...any) any {
 		}
 		return List{evaluateInSteps(code, traced)}
 	}, typesOf(inputs))
-	return (*Array)(exec.Compile(g).Run(tensorsOf(inputs))[0])
+	for i := range g.Nodes {
+		g.Nodes[i].Site = 0 // the plan serves other places too
+	}
+	return exec.Compile(g)
 }
 
-// areWorthFusing reports whether the operands broadcast to a large array, with nobody to see each op.
+// areWorthFusing reports whether the operands are arrays and numbers that broadcast to a large array, with nobody to see each op.
 func areWorthFusing(operands []any) bool {
 	var shape []int
 	largest := 0
@@ -71,6 +121,8 @@ func areWorthFusing(operands []any) bool {
 			}
 			shape, _ = graph.BroadcastShapes(shape, x.shape())
 			largest = max(largest, x.Size())
+		} else if _, isNumber := numberOf(reflect.ValueOf(operand)); !isNumber {
+			return false
 		}
 	}
 	return max(largest, graph.Type{Shape: shape}.Size()) >= minFusedExpression

@@ -150,6 +150,8 @@ func TestExpressionsAgreeWithMethods(t *testing.T) {
 	for _, n := range []int{5, 100_003} {
 		x, y := arrays.Rand(1).Random(n), arrays.Rand(2).Random(n).AsType(arrays.Float32)
 		agree(t, "x*y + x*2 - y", expression.Evaluate("$$*$$*+$-", x, y, x, 2, y).(arr), x.Mul(y).Add(x.Mul(2)).Sub(y), 0)
+		agree(t, "other numbers", expression.Evaluate("$$*$$*+$-", x, y, x, 3, y).(arr), x.Mul(y).Add(x.Mul(3)).Sub(y), 0)
+		agree(t, "other arrays", expression.Evaluate("$$*$$*+$-", x, y, x.Flip(), 2, y).(arr), x.Mul(y).Add(x.Flip().Mul(2)).Sub(y), 0)
 		agree(t, "-(1 / y)", expression.Evaluate("$$/~", 1, y).(arr), arrays.Div(1, y).Neg(), 0)
 		agree(t, "!(0.5 < x) | (x >= y)", expression.Evaluate("$$<!$$g|", 0.5, x, x, y).(arr), x.Le(0.5).Or(x.Ge(y)), 0)
 		err := arrays.Try(func() { expression.Evaluate("$$*$+", x, y, arrays.Ones(2)) })

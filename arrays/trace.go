@@ -108,8 +108,16 @@ func (r *recording) apply(prim graph.Prim, p *graph.Params, in []*Array) []*Arra
 	for i, t := range types {
 		results[i], n.Out[i] = r.newSymbol(t)
 	}
-	r.graph.Nodes = append(r.graph.Nodes, n)
+	r.graph.Nodes, r.graph.Values = append(withRoom(r.graph.Nodes), n), withRoom(r.graph.Values)
 	return results
+}
+
+// withRoom doubles a list that is nearly full, where append would copy a long one five times over.
+func withRoom[T any](list []T) []T {
+	if cap(list)-len(list) > len(list)/8 {
+		return list
+	}
+	return slices.Grow(list, len(list))
 }
 
 func (r *recording) concrete(why need) *Array {

@@ -119,6 +119,9 @@ func (b *builder) pointwise(prim graph.Prim, dtype graph.DType, operand int, in 
 		}
 	}
 	next := b.pointwiseInstruction(prim, b.destination(result, operand), in...)
+	if run := scalarArithmetic(prim, dtype); run != nil && result.isScalar() {
+		next.run = run
+	}
 	result.dtype = b.registers[in[len(in)-1]].dtype
 	b.emitChained(next, result)
 	return next.out[0]

@@ -108,4 +108,3 @@ func misfit(ops []instruction, isPrivate func(register int) bool) int {
 		return op.prim.Class() == graph.Comparison && !isPrivate(op.out[0])
 	})
 }
-

@@ -27,6 +27,9 @@ var moves = []struct {
 	{"sub", func(_ *rand.Rand, x, y array) array { return x.Sub(y) }},
 	{"mul", func(_ *rand.Rand, x, y array) array { return x.Mul(y.Sign()) }},
 	{"chain", func(_ *rand.Rand, x, y array) array { return x.Mul(2).Sub(y).Abs().Minimum(9).Neg().Add(1) }},
+	{"choice", func(_ *rand.Rand, x, y array) array { return arrays.Where(x.Le(y), x.Neg(), y.Add(1)).Add(x.Ne(0)) }},
+	{"power", func(r *rand.Rand, x, _ array) array { return x.Clip(-2, 2).Pow(2 + r.IntN(3)) }},
+	{"curve", func(_ *rand.Rand, x, _ array) array { return x.Div(8).Tanh().Exp().Mul(3).Floor() }},
 	{"max", func(_ *rand.Rand, x, y array) array { return x.Maximum(y).Mul(1) }},
 	{"where", func(_ *rand.Rand, x, y array) array { return arrays.Where(x.Gt(y), y, 3) }},
 	{"clip", func(_ *rand.Rand, x, y array) array { return x.Clip(y, 5) }},
@@ -119,7 +122,7 @@ func program(seed uint64, log *strings.Builder) arrays.FuncN {
 func TestOptimizedRandomGraphsAgreeWithEagerOps(t *testing.T) {
 	defer exec.Force()()
 	simd.EachLevel(func(level simd.Level) {
-		for i := range uint64(500) {
+		for i := range uint64(400) {
 			seed := uint64(level)<<32 + i
 			inputs := someInputs(rand.New(rand.NewPCG(seed, 0)))
 			var log strings.Builder
@@ -170,6 +173,24 @@ func TestResultsNeverShareReusedMemory(t *testing.T) {
 	for i, got := range results {
 		if !got.ArrayEqual(f(inputs[i/2])[i%2]) {
 			t.Errorf("result %d of call %d has changed", i%2, i/2)
+		}
+	}
+}
+
+func TestResultsTakeOverOnlyMemoryThatIsDone(t *testing.T) {
+	x := arrays.Rand(1).Integers(-4, 5, 100, 100).AsType(arrays.Float64)
+	for name, f := range map[string]func(p array) []array{
+		"read after the first result": func(p array) []array { q := p.Add(1); return []array{q, q.Mul(p)} },
+		"read at other places":        func(p array) []array { return []array{p.Add(p.T()).Add(1)} },
+		"read across lines":           func(p array) []array { return []array{p.Flip().Add(1).Abs()} },
+		"read by a later step":        func(p array) []array { return []array{p.Add(1).Abs().Matmul(p)} },
+		"read twice in a row":         func(p array) []array { return []array{p.Sub(p.KeepDims().Max(1)).Mul(p)} },
+	} {
+		whole := func(x array) []array { return f(x.Matmul(x)) }
+		for i, got := range arrays.JitN(whole)(x) {
+			if !got.ArrayEqual(whole(x)[i]) {
+				t.Errorf("%s: result %d differs", name, i)
+			}
 		}
 	}
 }

@@ -89,9 +89,12 @@ func runTransfers(transfers []transfer, row int) {
 	for i := range transfers {
 		t := &transfers[i]
 		to, from := unsafe.Add(t.to, row*t.toPitch), unsafe.Add(t.from, row*t.fromPitch)
-		if t.bytes == 8 {
+		switch t.bytes {
+		case 4:
+			*(*[4]byte)(to) = *(*[4]byte)(from)
+		case 8:
 			*(*[8]byte)(to) = *(*[8]byte)(from)
-		} else {
+		default:
 			copy(bytesAt(to, t.bytes), bytesAt(from, t.bytes))
 		}
 	}
