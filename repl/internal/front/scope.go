@@ -47,6 +47,7 @@ type tables struct {
 	closures    table[Closure]
 	watches     table[Watch]
 	expressions table[Expression]
+	entries     table[Entry]
 }
 
 // table is a list that one goroutine appends to while any may read it.

@@ -65,7 +65,8 @@ func (w *wiring) mainFunction() *ast.FuncDecl {
 	}
 	if w.cell != nil {
 		for i, body := range bodies {
-			main.Body.List = append(main.Body.List, body, w.reached(i+1))
+			w.kept = w.step.Statements[i]
+			main.Body.List = append(append(main.Body.List, w.announcement(w.kept.Node)...), body, w.reached(i+1))
 		}
 		return main
 	}
@@ -143,6 +144,7 @@ func (w *wiring) copyPiece(kept *Piece) ast.Stmt {
 	w.noteOrigins(tree)
 	holder := block(token.NoPos, Clone(tree, w.copyInfo))
 	w.guardClosures(holder)
+	w.announceEntries(holder)
 	rewrite(holder, w.fuseOperators, func(n ast.Node) ast.Node { return w.throughPointer(w.watchJitted(n)) })
 	return holder.List[0]
 }

@@ -1,0 +1,90 @@
+package fix
+
+import (
+	"go/ast"
+	"go/token"
+	"maps"
+	"slices"
+)
+
+// branch walks both arms of an if statement, and merges them with Where.
+func (r *rewriter) branch(s *ast.IfStmt, yes, no []ast.Stmt) {
+	if s.Init != nil {
+		r.walk([]ast.Stmt{s.Init})
+	}
+	r.branches++
+	condition := r.condition(s.Cond)
+	before := r.path
+	arm := func(statements []ast.Stmt) *path {
+		r.path = &path{maps.Clone(before.values), before.depths, slices.Clone(before.effects)}
+		r.walk(statements)
+		return r.path
+	}
+	taken, other := arm(yes), arm(no)
+	r.path = before
+	r.branches--
+
+	for variable := range before.values {
+		if a, b := taken.values[variable], other.values[variable]; a.code != b.code {
+			before.values[variable] = r.either(condition, a, b)
+		}
+	}
+	earlier := len(before.effects)
+	r.mergeEffects(condition, taken.effects[earlier:], other.effects[earlier:])
+}
+
+// condition lifts a test of the data, or a comparison of two counters. Any other test
+// may be what keeps the code under it from failing, so that code cannot run in every turn.
+func (r *rewriter) condition(e ast.Expr) value {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.UnaryExpr:
+		r.condition(e.X)
+	case *ast.BinaryExpr:
+		if e.Op == token.LAND || e.Op == token.LOR {
+			r.condition(e.X)
+			r.condition(e.Y)
+			break
+		}
+		a, b := r.lift(e.X), r.lift(e.Y)
+		require(a.data || b.data || a.index != nil && b.index != nil && a.varies() && b.varies())
+	}
+	v := r.number(e)
+	require(v.varies())
+	return v
+}
+
+// either picks between values that must have one type, as Where would otherwise promote or broadcast them.
+func (r *rewriter) either(condition, a, b value) value {
+	require(a.number == b.number && !a.list && !b.list)
+	if !a.number {
+		x, y := r.array(a.code), r.array(b.code)
+		require(x.DType() == y.DType() && slices.Equal(x.Shape()[len(a.axes):], y.Shape()[len(b.axes):]))
+	}
+	return r.where(condition, a, b)
+}
+
+// mergeEffects joins the effects that both arms have, and masks those of one arm.
+func (r *rewriter) mergeEffects(condition value, yes, no []*effect) {
+	no = slices.Clone(no)
+	for _, e := range yes {
+		i := slices.IndexFunc(no, func(o *effect) bool { return o.target == e.target })
+		if i >= 0 && e.matches(no[i]) {
+			e.item = r.either(condition, e.item, no[i].item)
+			no = slices.Delete(no, i, i+1)
+		} else {
+			r.mask(e, condition)
+		}
+		r.record(e)
+	}
+	for _, e := range no {
+		r.mask(e, r.pointwise("Not", condition))
+		r.record(e)
+	}
+}
+
+func (r *rewriter) mask(e *effect, condition value) {
+	if e.mask != nil {
+		condition = r.pointwise("And", condition, *e.mask)
+	}
+	e.mask = &condition
+}

@@ -1,0 +1,222 @@
+package fix
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/ravel-go/ravel/arrays"
+)
+
+// methodRule lifts a call of a method whose receiver, or one of whose arguments, varies.
+type methodRule func(r *rewriter, name string, receiver ast.Expr, args []ast.Expr) value
+
+// methodRules holds the methods with a plainer spelling than Vmap.
+var methodRules = map[string]methodRule{}
+
+func init() {
+	for _, row := range []struct {
+		names string
+		rule  methodRule
+	}{
+		{"Add Sub Mul Div FloorDiv Mod Pow Maximum Minimum Lt Le Gt Ge Eq Ne And Or Xor Clip " +
+			"Neg Not Abs Sign Square Sqrt Exp Expm1 Log Log1p Log2 Log10 Sin Cos Tan Sinh Cosh Tanh " +
+			"Arcsin Arccos Arctan Arctan2 Hypot Exp2 Reciprocal Logaddexp LogicalAnd LogicalOr LogicalNot NanToNum " +
+			"Floor Ceil Trunc Round IsNaN IsInf IsFinite Copy AsType", (*rewriter).liftPointwise},
+		{"Sum Prod Mean Var Std Min Max Any All Median Argmin Argmax Ptp CountNonzero Nansum Nanmean Nanmin Nanmax Nanstd Nanvar", (*rewriter).liftReduction},
+		{"Cumsum Cumprod Cummax Cummin Diff Sort Argsort", (*rewriter).liftAlongAxis},
+		{"ExpandDims", (*rewriter).liftExpandDims},
+		{"Matmul", (*rewriter).liftMatmul},
+		{"Dot", (*rewriter).liftDot},
+		{"Outer", (*rewriter).liftOuter},
+		{"Float Int Bool", (*rewriter).liftRead},
+		{"Index", func(r *rewriter, _ string, receiver ast.Expr, args []ast.Expr) value {
+			return r.indexed(r.indexable(receiver, args), args)
+		}},
+	} {
+		for name := range strings.FieldsSeq(row.names) {
+			methodRules[name] = row.rule
+		}
+	}
+}
+
+// mathMethods are the functions of package math that arrays have under the same name, with the same special cases.
+var mathMethods = strings.Fields("Abs Sqrt Exp Expm1 Log Log1p Log2 Log10 Sin Cos Tan Sinh Cosh Tanh Floor Ceil Trunc Pow IsNaN")
+
+func (r *rewriter) liftCall(call *ast.CallExpr) value {
+	if name, receiver := r.method(call); methodRules[name] != nil {
+		if v, ok := attempt(func() value { return methodRules[name](r, name, receiver, arguments(call)) }); ok {
+			return v
+		}
+	}
+	args := arguments(call)
+	switch name := r.function(call, arraysPath); {
+	case slices.Contains(numberFirst, name):
+		result := r.pointwise(name, r.liftAll(args)...)
+		require(!result.number)
+		return result
+	case name == "Where":
+		picked := r.where(r.lift(args[0]), r.lift(args[1]), r.lift(args[2]))
+		picked.number = false
+		return picked
+	case name == "New" && isBasic(r.info.TypeOf(args[0]), types.Int, types.Float64, types.Bool):
+		v := r.lift(args[0])
+		require(v.varies())
+		return v.with(v.code)
+	case name == "Stack" && r.values[r.variable(args[0])].list:
+		v := r.lift(args[0])
+		require(r.axisOf(v, args[1]) == len(v.axes))
+		return v.with(v.code)
+	case slices.Contains(mathMethods, r.function(call, "math")):
+		return r.pointwise(r.function(call, "math"), r.liftAll(args)...)
+	case r.extremum(call) != "":
+		return r.pointwise(r.extremum(call), r.number(args[0]), r.number(args[1]))
+	case r.function(call, "") == "float64":
+		v := r.number(args[0])
+		if !v.varies() {
+			return value{code: atom("float64(" + v.code.text + ")"), number: true}
+		}
+		return value{code: r.read(v, true).code, axes: v.axes, number: true, data: v.data}
+	}
+	return r.vmap(call)
+}
+
+// extremum returns the method for a call of max, min, math.Max or math.Min on two numbers, or "".
+func (r *rewriter) extremum(e ast.Expr) string {
+	name := strings.ToLower(r.function(e, "") + r.function(e, "math"))
+	if name != "max" && name != "min" || len(arguments(e)) != 2 || !isBasic(r.info.TypeOf(e), types.Int, types.Float64) {
+		return ""
+	}
+	return "M" + name[1:] + "imum"
+}
+
+func (r *rewriter) liftAll(expressions []ast.Expr) []value {
+	values := make([]value, len(expressions))
+	for i, e := range expressions {
+		values[i] = r.lift(e)
+	}
+	return values
+}
+
+func (r *rewriter) liftPointwise(name string, receiver ast.Expr, args []ast.Expr) value {
+	operands := append([]ast.Expr{receiver}, args...)
+	if mirrored[name] != "" {
+		// The front end has swapped the operands of 2 * x.
+		left, _ := r.span(receiver)
+		if right, _ := r.span(args[0]); right < left {
+			name, operands = mirrored[name], []ast.Expr{args[0], receiver}
+		}
+	}
+	return r.pointwise(name, r.liftAll(operands)...)
+}
+
+// axisOf returns where a constant axis of v's item lies in the whole.
+func (r *rewriter) axisOf(v value, e ast.Expr) int {
+	along, ok := r.integer(e)
+	rank := r.rank(v)
+	require(ok && -rank <= along && along < rank)
+	return len(v.axes) + (along+rank)%rank
+}
+
+func (r *rewriter) liftReduction(name string, receiver ast.Expr, args []ast.Expr) value {
+	var options []ast.Expr // KeepDims and Ddof, the last one first
+	for !isArray(r.info.TypeOf(receiver)) {
+		options = append(options, receiver)
+		_, receiver = r.method(receiver)
+		require(receiver != nil)
+	}
+	v := r.lift(receiver)
+	axes := r.itemAxes(v)
+	if len(args) > 0 {
+		axes = nil
+		for _, e := range args {
+			axes = append(axes, r.axisOf(v, e))
+		}
+	}
+	require(len(axes) == 1 || len(axes) > 1 && !strings.HasPrefix(name, "Arg"))
+	c := v.code
+	if v.transposed != nil && len(options) == 0 {
+		c, axes = *v.transposed, []int{0}
+	}
+	for _, option := range slices.Backward(options) {
+		optionName, _ := r.method(option)
+		c = c.call(optionName, r.invariants(arguments(option))...)
+	}
+	return v.with(c.call(name, anys(axes)...))
+}
+
+func (r *rewriter) invariants(expressions []ast.Expr) (texts []any) {
+	for _, e := range expressions {
+		require(r.isInvariant(e))
+		texts = append(texts, r.text(e))
+	}
+	return texts
+}
+
+func (r *rewriter) liftAlongAxis(name string, receiver ast.Expr, args []ast.Expr) value {
+	v := r.lift(receiver)
+	return v.with(v.code.call(name, r.axisOf(v, args[0])))
+}
+
+func (r *rewriter) liftExpandDims(name string, receiver ast.Expr, args []ast.Expr) value {
+	v := r.lift(receiver)
+	along, ok := r.integer(args[0])
+	require(ok)
+	if along < 0 {
+		along += r.rank(v) + 1
+	}
+	expanded := v.with(v.code.call(name, len(v.axes)+along))
+	if along == 0 {
+		expanded.unexpanded = &v.code
+	}
+	return expanded
+}
+
+func (r *rewriter) liftMatmul(name string, receiver ast.Expr, args []ast.Expr) value {
+	a, b := r.lift(receiver), r.lift(args[0])
+	switch rankA, rankB := r.rank(a), r.rank(b); {
+	case !b.varies() && rankA >= 1 && rankB <= 2:
+		return a.with(r.apply(a.code, name, b.code))
+	case !a.varies() && rankB == 1 && rankA == 1:
+		return b.with(r.apply(b.code, name, a.code))
+	case !a.varies() && rankB == 1 && rankA == 2:
+		return b.with(r.apply(b.code, name, a.code.call("T")))
+	case rankA == 1 && rankB == 1 && len(a.axes) == 1 && len(b.axes) == 1 && a.axes[0].depth < b.axes[0].depth:
+		return value{code: r.apply(a.code, name, b.code.call("T")), axes: union(a, b)}
+	case rankA == 1 && rankB == 1:
+		products := r.pointwise("Mul", a, b)
+		dtype := r.array(products.code).DType()
+		require(dtype.IsFloat() || dtype == arrays.Int64) // Sum widens the others
+		return products.with(products.code.call("Sum", len(products.axes)))
+	default:
+		require(rankA >= 2 && rankB >= 2)
+		return r.pointwise(name, a, b)
+	}
+}
+
+func (r *rewriter) liftDot(_ string, receiver ast.Expr, args []ast.Expr) value {
+	require(r.rank(r.lift(receiver)) <= 2 && r.rank(r.lift(args[0])) <= 2) // up to there it is Matmul
+	return r.liftMatmul("Matmul", receiver, args)
+}
+
+func (r *rewriter) liftOuter(_ string, receiver ast.Expr, args []ast.Expr) value {
+	a, b := r.lift(receiver), r.lift(args[0])
+	require(r.rank(a) == 1 && r.rank(b) == 1)
+	return r.pointwise("Mul", a.with(a.code.call("ExpandDims", len(a.axes)+1)), b)
+}
+
+func (r *rewriter) liftRead(name string, receiver ast.Expr, _ []ast.Expr) value {
+	v := r.lift(receiver)
+	require(r.rank(v) == 0)
+	switch {
+	case !v.varies():
+		v = v.with(v.code.call(name))
+	case name == "Bool":
+		require(r.array(v.code).DType() == arrays.Bool)
+	default:
+		v = r.read(v, name == "Float")
+	}
+	v.number, v.data = true, v.varies()
+	return v
+}

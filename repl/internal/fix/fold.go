@@ -1,0 +1,167 @@
+package fix
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/ravel-go/ravel/arrays"
+)
+
+// foldOf says how each method that may fold items in does so for all of them at once.
+var foldOf = map[string]struct{ reduction, running, identity string }{
+	"Add":     {"Sum", "Cumsum", "0"},
+	"Sub":     {"Sum", "Cumsum", "0"},
+	"Mul":     {"Prod", "Cumprod", "1"},
+	"Maximum": {"Max", "Cummax", ""},
+	"Minimum": {"Min", "Cummin", ""},
+}
+
+// fold reads old + a - b and the like, and passes on each item with its method.
+func (r *rewriter) fold(target types.Object, e ast.Expr, isOld func(ast.Expr) bool, found func(method string, item value)) {
+	method, left := r.method(e)
+	var right ast.Expr
+	if binary, ok := ast.Unparen(e).(*ast.BinaryExpr); ok {
+		require(isBasic(r.info.TypeOf(e), types.Int, types.Float64))
+		method, left, right = methodOf[binary.Op], binary.X, binary.Y
+	} else if r.extremum(e) != "" {
+		method, left, right = r.extremum(e), arguments(e)[0], arguments(e)[1]
+	} else {
+		require(foldOf[method].reduction != "")
+		right = arguments(e)[0]
+	}
+	require(foldOf[method].reduction != "")
+	if r.uses(left, target) == 0 && method != "Sub" {
+		left, right = right, left
+	}
+	require(r.uses(right, target) == 0)
+	if !isOld(left) {
+		r.fold(target, left, isOld, found)
+	}
+	found(method, r.lift(right))
+}
+
+// terms returns the items to fold into start, with those of skipped turns made harmless.
+func (r *rewriter) terms(e *effect, start value) value {
+	item := e.item
+	if e.mask != nil {
+		harmless := start
+		if identity := foldOf[e.method].identity; identity != "" {
+			harmless = value{code: atom(identity), number: true}
+		}
+		item = r.where(*e.mask, item, harmless)
+	}
+	require(item.varies())
+	if !start.number {
+		// Each turn converts to the total's dtype before it folds, so the reduction must too.
+		wanted := r.array(start.code).DType()
+		if own := r.array(item.code).DType(); r.anyDType && !start.varies() && !item.number {
+			item.code = item.code.call("AsType", library("ResultType", start.code, item.code))
+		} else if own != wanted && wanted.IsFloat() && (item.number || own != arrays.Float64) {
+			item.code = item.code.call("AsType", "arrays.F"+wanted.String()[1:])
+		}
+	}
+	return item
+}
+
+// reduced folds the items of the given loops into one.
+func (r *rewriter) reduced(e *effect, start value, loops []*axis) value {
+	item := r.terms(e, start)
+	var along []int
+	for _, a := range loops {
+		require(slices.Contains(item.axes, a))
+		along = append(along, slices.Index(item.axes, a))
+	}
+	total := value{number: item.number, data: true, axes: slices.DeleteFunc(slices.Clone(item.axes), func(a *axis) bool { return slices.Contains(loops, a) })}
+	reduction := foldOf[e.method].reduction
+	switch {
+	case len(along) == r.array(item.code).Ndim():
+		total.code = item.code.call(reduction)
+	case item.transposed != nil && item.code == item.transposed.call("T"):
+		total.code = item.transposed.call(reduction, 1)
+	default:
+		total.code = item.code.call(reduction, anys(along)...)
+	}
+	if total.number && !total.varies() {
+		total.number = false // it is a 0-d array now
+	}
+	// With no turns a maximum is undefined, and a total would keep its first shape and dtype.
+	if foldOf[e.method].identity == "" || !start.number && r.changesType(start, total) {
+		for _, a := range loops {
+			a.mayBeEmpty = true
+		}
+	}
+	return total
+}
+
+// changesType reports whether folding total into start gives an item of another shape or dtype.
+func (r *rewriter) changesType(start, total value) bool {
+	sum := r.pointwise("Add", start, total)
+	before, after := r.array(start.code), r.array(sum.code)
+	return before.DType() != after.DType() || !slices.Equal(before.Shape()[len(start.axes):], after.Shape()[len(sum.axes):])
+}
+
+// first returns the value that a variable has before the loops.
+func first(variable types.Object) value {
+	return value{code: atom(variable.Name()), number: !isArray(variable.Type())}
+}
+
+// running returns a total as it stands after this turn's update.
+func (r *rewriter) running(variable types.Object) value {
+	require(r.changed[variable] && len(r.allLoops) == 1 && !r.loops[0].backwards && len(r.assignmentsTo(variable)) <= 1)
+	mine := slices.DeleteFunc(slices.Clone(r.effects), func(e *effect) bool { return e.target != variable })
+	require(len(mine) == 1 && mine[0].kind == folds && r.branches == 0)
+	e, start := mine[0], first(variable)
+	e.frozen = true
+	item := r.terms(e, start)
+	item.code, item.index, item.transposed, item.unexpanded = item.code.call(foldOf[e.method].running, 0), nil, nil, nil
+	return r.pointwise(e.method, start, item)
+}
+
+// settle applies an inner loop's effect to a variable of the loop around it.
+func (r *rewriter) settle(e *effect) {
+	start, inner := r.values[e.target], e.loops[len(r.loops):]
+	if e.kind == appends {
+		require(start.code.text == "" && e.mask == nil && len(inner) == 1 && !inner[0].backwards &&
+			!e.item.number && slices.Contains(e.item.axes, inner[0]))
+		r.values[e.target] = value{code: e.item.code, axes: e.item.axes[:len(e.item.axes)-1], list: true}
+		return
+	}
+	require(e.kind == folds)
+	total := r.reduced(e, start, inner)
+	require(total.varies())
+	r.values[e.target] = r.pointwise(e.method, start, total)
+}
+
+// timesTurns returns what a count goes up by in all.
+func (r *rewriter) timesTurns(e *effect) linear {
+	a := e.loops[0]
+	require(len(e.loops) == 1 && a.step == 1 && foldOf[e.method].reduction == "Sum" && isBasic(e.target.Type(), types.Int) && e.item.index != nil)
+	step, known := e.item.index.offset.constant()
+	require(known)
+	turns := a.stop.plus(a.start, -1)
+	a.mayBeEmpty = a.mayBeEmpty || !r.isNatural(turns)
+	return linear{}.plus(turns, step)
+}
+
+// foldStatement spells a fold into a variable outside the loops.
+func (r *rewriter) foldStatement(e *effect) string {
+	start, name := first(e.target), e.target.Name()
+	operator := operatorOf[e.method]
+	if !e.item.varies() && e.mask == nil {
+		return name + " " + operator + "= " + r.timesTurns(e).String()
+	}
+	total := r.reduced(e, start, e.loops).code
+	if start.number {
+		total = total.call(map[bool]string{true: "Int", false: "Float"}[isBasic(e.target.Type(), types.Int)])
+		if operator == "" {
+			return name + " = " + strings.ToLower(foldOf[e.method].reduction) + "(" + name + ", " + total.text + ")"
+		}
+		return name + " " + operator + "= " + total.text
+	}
+	if r.operators && operator != "" && strings.Contains(r.text(r.statement), name+" "+operator+"=") {
+		return name + " " + operator + "= " + total.text
+	}
+	return name + " = " + r.apply(start.code, e.method, total).text
+}

@@ -1,0 +1,184 @@
+package fix
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// joins are the functions that take a sequence of arrays, which one array may stand for.
+var joins = []string{"Stack", "Concatenate", "Hstack", "Vstack", "Dstack", "ColumnStack"}
+
+// join returns what a join of the items gives; often that is the array of them as it stands.
+func (r *rewriter) join(function string, items value, args []any) code {
+	firstAxis := len(args) == 1 && fmt.Sprint(args[0]) == "0"
+	switch rank := r.rank(items); {
+	case function == "New", function == "Stack" && firstAxis, function == "Vstack" && rank == 1, function == "Hstack" && rank == 0:
+		return items.code
+	case items.unexpanded != nil && (function == "Concatenate" && firstAxis || function == "Vstack" && rank > 1):
+		return *items.unexpanded
+	case rank == 1 && (function == "ColumnStack" || function == "Stack" && fmt.Sprint(args[0]) == "1"):
+		return items.code.call("T")
+	}
+	return library(function, append([]any{items.code}, args...)...)
+}
+
+// joined does away with a list that the loop alone fills and one later join alone reads.
+// The items lie along the first axis, and the other statements follow the one that computes them.
+func (r *rewriter) joined(e *effect, items value, others []string) proposal {
+	name := e.target.Name()
+	require(isArray(element(e.target.Type())))
+	// The user's code names the list in its declaration, in the loop and in the join, and nowhere else.
+	mentions := r.names[name]
+	if !r.top {
+		mentions = 1
+		for _, s := range r.block {
+			mentions += r.uses(s, e.target)
+		}
+	}
+	require(mentions == countNames(r.text(r.statement))[name]+2)
+	call, holder := r.findJoin(e)
+	function := r.function(call, arraysPath)
+	var args []any
+	for _, argument := range call.Args[1:] {
+		along, ok := r.integer(argument)
+		require(ok)
+		args = append(args, along)
+	}
+
+	// A join of no arrays fails, so the original has no result to keep for a loop with no turns.
+	lines := slices.Clone(r.prelude)
+	start, end := r.span(call)
+	from, to := r.span(holder)
+	inPlace := len(others) == 0 && holder == r.block[r.index+1] && r.follows(holder) && r.isPureApartFrom(holder, call)
+	if !inPlace && items.code.text != name {
+		lines = append(append(lines, name+" := "+items.code.text), others...)
+		r.probed[name] = r.probe(items.code)
+		items = items.with(atom(name))
+	}
+	result := r.join(function, items, args)
+	p := r.propose(lines)
+	p.results[slices.IndexFunc(p.results, func(c resultPair) bool { return c.before == name })] = resultPair{r.text(call), result.text}
+	p.edits = []Edit{r.removeDeclaration(e)}
+	replacement := result.text
+	if wholeOperand := regexp.MustCompile(`(=|return|[(,])\s*$`); !wholeOperand.MatchString(r.source.Text[from:start]) || end < to && !strings.ContainsRune("),", rune(r.source.Text[end])) {
+		replacement = result.within(token.HighestPrec)
+	}
+	if inPlace {
+		p.lines, p.absorbed = append(p.lines, r.linesOf(r.source.Text[from:start]+replacement+r.source.Text[end:to], from)...), holder
+	} else {
+		p.edits = append(p.edits, Edit{start, end, replacement})
+	}
+	return p
+}
+
+// follows reports whether only white space and comments, but no magic and no end of a cell, lie between the loop and s.
+func (r *rewriter) follows(s ast.Stmt) bool {
+	_, from := r.span(r.statement)
+	to, _ := r.span(s)
+	for kind, text := range tokens(r.source.Text[from:max(from, to)]) {
+		if kind != token.SEMICOLON && (kind != token.COMMENT || strings.Contains(text, "%%")) {
+			return false
+		}
+	}
+	return from <= to
+}
+
+// findJoin returns the call after the loop that joins the list, and the statement that holds it.
+func (r *rewriter) findJoin(e *effect) (*ast.CallExpr, ast.Stmt) {
+	for _, s := range r.block[r.index+1:] {
+		for node := range ast.Preorder(s) {
+			if call, ok := node.(*ast.CallExpr); ok && len(call.Args) > 0 && r.variable(call.Args[0]) == e.target {
+				function := r.function(call, arraysPath)
+				require(function == "New" || slices.Contains(joins, function))
+				return call, s
+			}
+		}
+	}
+	panic(unsafe{})
+}
+
+// isPureApartFrom reports whether s is a simple statement in which nothing that could change the loop's inputs runs before call.
+func (r *rewriter) isPureApartFrom(s ast.Stmt, call *ast.CallExpr) bool {
+	var operands []ast.Expr
+	switch s := s.(type) {
+	case *ast.AssignStmt:
+		operands = s.Rhs
+	case *ast.ReturnStmt:
+		operands = s.Results
+	case *ast.ExprStmt:
+		operands = []ast.Expr{s.X}
+	}
+	if len(operands) != 1 {
+		return false
+	}
+	// The call runs first where it is the whole operand, or starts its chain of methods.
+	for e := operands[0]; e != nil; _, e = r.method(e) {
+		if ast.Unparen(e) == call {
+			return true
+		}
+	}
+	return false
+}
+
+// removeDeclaration drops the statement that declares the list empty, or with one slot for each turn.
+func (r *rewriter) removeDeclaration(e *effect) Edit {
+	i := slices.IndexFunc(r.block[:r.index], func(s ast.Stmt) bool { return declares(r.info, s, e.target) })
+	require(i >= 0)
+	var made []ast.Expr
+	if short, ok := r.block[i].(*ast.AssignStmt); ok {
+		require(len(short.Lhs) == 1)
+		made = short.Rhs
+	} else {
+		specs := as[*ast.GenDecl](as[*ast.DeclStmt](r.block[i]).Decl).Specs
+		require(len(specs) == 1 && len(as[*ast.ValueSpec](specs[0]).Names) == 1 && strings.HasPrefix(r.text(r.block[i]), "var "+e.target.Name()))
+		made = as[*ast.ValueSpec](specs[0]).Values
+	}
+	var length linear
+	if len(made) == 1 && r.function(made[0], "") == "make" {
+		require(r.isPure(made[0]))
+		length = r.meaning(arguments(made[0])[1], i < r.index-1)
+	} else if len(made) == 1 {
+		require(len(as[*ast.CompositeLit](made[0]).Elts) == 0)
+	}
+	if e.kind == fills {
+		a := e.loops[0]
+		require(e.selected.parts[0].start == "0")
+		length = length.plus(r.meaningOf(a.stop.plus(a.start, -1)), -1)
+	}
+	require(len(length) == 0)
+	return r.removal(r.block[i])
+}
+
+// dropUnstack passes an array itself to a join, in place of all its rows.
+func (r *rewriter) dropUnstack() proposal {
+	require(!isLoop(r.statement))
+	from, to := r.span(r.statement)
+	for node := range ast.Preorder(r.statement) {
+		call, ok := node.(*ast.CallExpr)
+		if !ok || !slices.Contains(joins, r.function(call, arraysPath)) {
+			continue
+		}
+		name, receiver := r.method(call.Args[0])
+		if name != "Unstack" || !r.isPure(call) {
+			continue
+		}
+		along, known := r.integer(arguments(call.Args[0])[0])
+		require(known && along == 0)
+		start, end := r.span(call)
+		joined := library(r.function(call, arraysPath), append([]any{r.text(receiver)}, r.invariants(call.Args[1:])...)...).text
+		return proposal{lines: r.linesOf(r.source.Text[from:start]+joined+r.source.Text[end:to], from), results: []resultPair{{r.text(call), joined}}}
+	}
+	panic(unsafe{})
+}
+
+func isLoop(s ast.Stmt) bool {
+	switch s.(type) {
+	case *ast.ForStmt, *ast.RangeStmt:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,76 @@
+package fix
+
+import (
+	"math"
+	"reflect"
+	"slices"
+
+	"github.com/ravel-go/ravel/arrays"
+)
+
+// tolerance allows for the rounding of a reordered sum, which is relative to the largest input where the terms cancel.
+type tolerance struct {
+	scale  float64
+	single bool // an input is float32
+}
+
+func (s sample) tolerance() (t tolerance) {
+	for _, value := range s.values {
+		if x, _ := value.(*arrays.Array); x != nil && x.DType().IsFloat() {
+			t.scale = max(t.scale, largest(x.Floats()))
+			t.single = t.single || x.DType() == arrays.Float32
+		}
+	}
+	return t
+}
+
+// same compares arrays, Go numbers and slices of them.
+func (t tolerance) same(a, b any) bool {
+	switch x := a.(type) {
+	case *arrays.Array:
+		y, _ := b.(*arrays.Array)
+		if x == nil || y == nil || x == y {
+			return x == y
+		}
+		if x.DType() != y.DType() || !slices.Equal(x.Shape(), y.Shape()) {
+			return false
+		}
+		if t.single = t.single || x.DType() == arrays.Float32; x.DType().IsFloat() {
+			return t.near(x.Floats(), y.Floats())
+		}
+		return x.ArrayEqual(y)
+	case float64:
+		y, ok := b.(float64)
+		return ok && t.near([]float64{x}, []float64{y})
+	}
+	x, y := reflect.ValueOf(a), reflect.ValueOf(b)
+	if x.Kind() != reflect.Slice || y.Kind() != reflect.Slice {
+		return reflect.DeepEqual(a, b)
+	}
+	for i := range min(x.Len(), y.Len()) {
+		if !t.same(x.Index(i).Interface(), y.Index(i).Interface()) {
+			return false
+		}
+	}
+	return x.Len() == y.Len()
+}
+
+func (t tolerance) near(want, got []float64) bool {
+	allowed := 1e-11 * max(t.scale, largest(want))
+	if t.single {
+		allowed *= 1e7
+	}
+	return slices.EqualFunc(want, got, func(a, b float64) bool {
+		return a == b || math.IsNaN(a) && math.IsNaN(b) || math.Abs(a-b) <= allowed
+	})
+}
+
+// largest returns the greatest finite magnitude among the numbers.
+func largest(numbers []float64) (found float64) {
+	for _, n := range numbers {
+		if n = math.Abs(n); n > found && !math.IsInf(n, 0) {
+			found = n
+		}
+	}
+	return found
+}

@@ -1,0 +1,170 @@
+package fix
+
+import (
+	"slices"
+
+	"github.com/ravel-go/ravel/arrays"
+)
+
+// value is what an expression yields in all turns of the loops at once.
+type value struct {
+	code code
+	// axes are the loops that it varies with, outermost first. They lead its shape, before the axes of one turn's item.
+	axes []*axis
+	// number is set where the source has a Go number or bool. If it varies, code is an array of them.
+	number bool
+	// data is set for a number that comes from an array or a slice, rather than from the counters alone.
+	data bool
+	// list is set for a local list of arrays, which lie along the item's first axis.
+	list bool
+	// index is set for an int that is a linear function of at most one loop's counter.
+	index *affine
+	// These hold the array that code only transposes, or gives a new first item axis, so that a later op can undo that.
+	transposed, unexpanded *code
+}
+
+// affine is scale*counter + offset, with no counter where axis is nil.
+type affine struct {
+	axis   *axis
+	scale  int
+	offset linear
+}
+
+func (v value) varies() bool { return len(v.axes) > 0 }
+
+// with returns an array that varies as v does.
+func (v value) with(c code) value { return value{code: c, axes: v.axes} }
+
+// rank returns the number of axes of one turn's item.
+func (r *rewriter) rank(v value) int {
+	if v.number {
+		return 0
+	}
+	return r.array(v.code).Ndim() - len(v.axes)
+}
+
+// itemAxes returns the positions of the item's axes in the whole.
+func (r *rewriter) itemAxes(v value) []int { return count(len(v.axes), r.rank(v)) }
+
+func count(from, n int) []int {
+	numbers := make([]int, n)
+	for i := range numbers {
+		numbers[i] = from + i
+	}
+	return numbers
+}
+
+// union returns the loops that any of the values varies with.
+func union(values ...value) []*axis {
+	var axes []*axis
+	for _, v := range values {
+		axes = append(axes, v.axes...)
+	}
+	slices.SortFunc(axes, func(a, b *axis) int { return a.depth - b.depth })
+	return slices.Compact(axes)
+}
+
+// aligned returns v with axes of length one put in, so that it broadcasts against
+// values that vary with axes and have items of the given rank.
+func (r *rewriter) aligned(v value, axes []*axis, rank int) code {
+	if !v.varies() {
+		return v.code
+	}
+	c, own := v.code, r.rank(v)
+	require(own <= rank)
+	axes = axes[slices.Index(axes, v.axes[0]):]
+	for position, a := range axes {
+		if !slices.Contains(v.axes, a) {
+			c = c.call("ExpandDims", position)
+		}
+	}
+	for range rank - own {
+		c = c.call("ExpandDims", len(axes))
+	}
+	return c
+}
+
+// align makes the operands of an element-wise op broadcast as they do within one turn.
+func (r *rewriter) align(operands ...value) (codes []code, axes []*axis) {
+	axes, rank := union(operands...), 0
+	for _, v := range operands {
+		require(!v.list)
+		rank = max(rank, r.rank(v))
+	}
+	for _, v := range operands {
+		codes = append(codes, r.aligned(r.weakened(v, operands), axes, rank))
+	}
+	return codes, axes
+}
+
+// weakened keeps an array that stands for Go numbers from widening the arrays that it meets.
+func (r *rewriter) weakened(v value, operands []value) value {
+	if !v.number || !v.varies() || r.array(v.code).DType() == arrays.Bool {
+		return v
+	}
+	for _, other := range operands {
+		if other.number {
+			continue
+		}
+		switch dtype := r.array(other.code).DType(); {
+		case r.anyDType && r.array(v.code).DType().IsFloat():
+			v.code = v.code.call("AsType", library("ResultType", other.code, "1.0"))
+		case r.anyDType:
+			v.code = v.code.call("AsType", library("ResultType", other.code, "1"))
+		case dtype == arrays.Float32:
+			v.code = v.code.call("AsType", "arrays.Float32")
+		default:
+			require(dtype == arrays.Float64 || dtype == arrays.Int64 || dtype == arrays.Bool)
+		}
+	}
+	return v
+}
+
+// mirrored gives the method that takes the same operands the other way round.
+var mirrored = map[string]string{
+	"Add": "Add", "Mul": "Mul", "Maximum": "Maximum", "Minimum": "Minimum", "And": "And", "Or": "Or",
+	"Lt": "Gt", "Le": "Ge", "Gt": "Lt", "Ge": "Le", "Eq": "Eq", "Ne": "Ne",
+}
+
+// numberFirst holds the methods that are also functions, which let a Go number stand on the left.
+var numberFirst = []string{"Sub", "Div", "FloorDiv", "Mod", "Pow"}
+
+// pointwise applies an element-wise method to its receiver and arguments.
+func (r *rewriter) pointwise(method string, operands ...value) value {
+	codes, axes := r.align(operands...)
+	if first := operands[0]; first.number && !first.varies() && (!r.operators || operatorOf[method] == "") {
+		if mirror := mirrored[method]; mirror != "" && (operands[1].varies() || !operands[1].number) {
+			method, codes = mirror, []code{codes[1], codes[0]}
+		} else if slices.Contains(numberFirst, method) {
+			return value{code: library(method, anys(codes)...), axes: axes, number: allNumbers(operands...), data: anyData(operands...)}
+		} else {
+			codes[0] = library("New", codes[0])
+		}
+	}
+	return value{code: r.apply(codes[0], method, codes[1:]...), axes: axes, number: allNumbers(operands...), data: anyData(operands...)}
+}
+
+// where picks between two values in each turn.
+func (r *rewriter) where(condition, yes, no value) value {
+	codes, axes := r.align(condition, yes, no)
+	return value{code: library("Where", anys(codes)...), axes: axes, number: allNumbers(condition, yes, no), data: anyData(yes, no)}
+}
+
+func allNumbers(values ...value) bool {
+	return !slices.ContainsFunc(values, func(v value) bool { return !v.number })
+}
+
+func anyData(values ...value) bool {
+	return slices.ContainsFunc(values, func(v value) bool { return v.data })
+}
+
+// permuted returns c with its axes in the given order.
+func permuted(c code, order []int) code {
+	switch {
+	case slices.IsSorted(order):
+		return c
+	case len(order) == 2:
+		return c.call("T")
+	}
+	return c.call("Transpose", anys(order)...)
+}

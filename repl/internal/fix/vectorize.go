@@ -1,0 +1,174 @@
+package fix
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// vectorize replaces a loop with one statement for each of its effects.
+func (r *rewriter) vectorize() proposal {
+	_, statements := r.statements()
+	return r.propose(r.guarded(append(r.prelude, statements...)))
+}
+
+// vectorizeAndJoin is vectorize for a loop that collects arrays only to join them.
+func (r *rewriter) vectorizeAndJoin() proposal {
+	effects, statements := r.statements()
+	e := effects[0]
+	require(e.kind == appends || e.kind == fills)
+	return r.joined(e, r.items(e), statements[1:])
+}
+
+// statements walks the loop, and returns its effects with the statement for each.
+func (r *rewriter) statements() (effects []*effect, statements []string) {
+	r.loop(r.statement)
+	require(len(r.effects) > 0 && (len(r.effects) == 1 || !r.readEarly))
+	// Running values are spelt from a total's first value, so totals change last, and in reverse.
+	effects = slices.DeleteFunc(slices.Clone(r.effects), func(e *effect) bool { return e.kind == folds })
+	for _, e := range slices.Backward(r.effects) {
+		if e.kind == folds {
+			effects = append(effects, e)
+		}
+	}
+	for _, e := range effects {
+		statements = append(statements, r.statementFor(e))
+	}
+	r.requireStableInputs(effects, statements)
+	return effects, statements
+}
+
+// requireStableInputs makes sure that no statement reads a variable that an earlier one has changed.
+func (r *rewriter) requireStableInputs(effects []*effect, statements []string) {
+	for i, e := range effects {
+		for k, later := range statements[i+1:] {
+			require(effects[i+1+k].target == e.target || countNames(later)[e.target.Name()] == 0)
+		}
+	}
+}
+
+// propose returns the proposal that replaces the statement alone with lines.
+func (r *rewriter) propose(lines []string) proposal {
+	p := proposal{lines: lines, before: r.text(r.statement), after: strings.Join(lines, "\n"), introduced: r.named}
+	for variable := range r.changed {
+		p.results = append(p.results, resultPair{variable.Name(), variable.Name()})
+	}
+	slices.SortFunc(p.results, func(a, b resultPair) int { return strings.Compare(a.before, b.before) })
+	return p
+}
+
+// guarded skips the statements where they would not do what a loop with no turns does.
+func (r *rewriter) guarded(statements []string) []string {
+	var conditions []string
+	for _, a := range r.allLoops {
+		if !a.mayBeEmpty {
+			continue
+		}
+		// Skipping is right only if nothing happens outside that loop, or outside one that is empty with it.
+		for _, e := range r.effects {
+			require(slices.ContainsFunc(e.loops, func(around *axis) bool { return around.nonEmpty() == a.nonEmpty() }))
+		}
+		if !slices.Contains(conditions, a.nonEmpty()) {
+			conditions = append(conditions, a.nonEmpty())
+		}
+	}
+	if len(conditions) == 0 {
+		return statements
+	}
+	lines := []string{"if " + strings.Join(conditions, " && ") + " {"}
+	for _, statement := range statements {
+		lines = append(lines, "\t"+statement)
+	}
+	return append(lines, "}")
+}
+
+func (r *rewriter) statementFor(e *effect) string {
+	name := e.target.Name()
+	switch e.kind {
+	case folds:
+		return r.foldStatement(e)
+	case writes:
+		return r.writeStatement(e)
+	case appends:
+		return name + " = append(" + name + ", " + r.asSlice(e).text + "...)"
+	case fills:
+		require(e.mask == nil)
+		if start := e.selected.parts[0].start; start != "0" {
+			name += "[" + start + ":]"
+		}
+		return "copy(" + name + ", " + r.asSlice(e).text + ")"
+	}
+	e.loops[0].mayBeEmpty = e.loops[0].mayBeEmpty || r.array(first(e.target).code).DType() != r.array(e.item.code).DType()
+	pieces := "arrays.List{" + name + ", " + r.join(e.method, r.items(e), r.invariants(e.where)).text + "}"
+	return name + " = " + library(e.method, append([]any{pieces}, r.invariants(e.where)...)...).text
+}
+
+// items returns what a loop collects, along one axis and in the order of its turns.
+func (r *rewriter) items(e *effect) value {
+	v := e.item
+	require(slices.Equal(v.axes, e.loops))
+	switch {
+	case e.mask != nil:
+		require(slices.Equal(e.mask.axes, e.loops) && !slices.ContainsFunc(e.loops, isBackwards))
+		v = v.with(r.subscript(v.code, part{single: e.mask.code.text}))
+	case len(e.loops) > 1:
+		require(!slices.ContainsFunc(e.loops, isBackwards))
+		v = v.with(r.join("Concatenate", value{code: v.code, axes: e.loops[:1]}, []any{0}))
+		require(len(e.loops) == 2)
+		e.loops[0].mayBeEmpty = true
+	case e.loops[0].backwards && e.kind != fills:
+		v = v.with(v.code.call("Flip", 0))
+	}
+	v.axes = e.loops[:1]
+	return v
+}
+
+func isBackwards(a *axis) bool { return a.backwards }
+
+// asSlice returns the items as a Go slice of the target's type.
+func (r *rewriter) asSlice(e *effect) code {
+	switch items, t := r.items(e).code, element(e.target.Type()); {
+	case isArray(t):
+		return items.call("Unstack", 0)
+	case isBasic(t, types.Int):
+		return items.call("Ints")
+	default:
+		return items.call("Floats")
+	}
+}
+
+func (r *rewriter) writeStatement(e *effect) string {
+	s, name := e.selected, e.target.Name()
+	loops, order := s.order()
+	require(len(s.flipped) == 0)
+	old := value{code: permuted(r.subscript(atom(name), s.parts...), order), axes: loops}
+	item := e.item
+	switch {
+	case e.method != "":
+		others := slices.DeleteFunc(slices.Clone(e.loops), func(a *axis) bool { return slices.Contains(loops, a) })
+		total := r.reduced(e, old, others)
+		require(!r.changesType(old, total)) // each turn's write would round it
+		item = r.pointwise(e.method, old, total)
+	case e.mask != nil:
+		item = r.where(*e.mask, item, old)
+	}
+	c := r.aligned(item, loops, len(order)-len(loops))
+	if !slices.IsSorted(order) && (item.varies() || !item.number) {
+		for range len(order) - r.array(c).Ndim() {
+			c = c.call("ExpandDims", 0)
+		}
+		back := make([]int, len(order))
+		for position, from := range order {
+			back[from] = position
+		}
+		c = permuted(c, back)
+	}
+	parts := r.spellParts(s.parts)
+	if len(parts) == 0 {
+		parts = []string{map[bool]string{true: ":", false: `":"`}[r.brackets]}
+	}
+	if r.brackets {
+		return name + "[" + commas(parts) + "] = " + c.text
+	}
+	return name + " = " + atom(name).call("With", append([]any{c}, anys(parts)...)...).text
+}

@@ -1,0 +1,106 @@
+package fix
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// mapped collects the operands of one call that vary, as the parameters of a function for Vmap.
+type mapped struct {
+	*rewriter
+	names    []string
+	operands []value
+}
+
+// vmap lifts any other pure call that gives an array, by mapping it over the operands that vary.
+func (r *rewriter) vmap(call *ast.CallExpr) value {
+	require(isArray(r.info.TypeOf(call)) && r.isTraceable(call))
+	m := &mapped{rewriter: r}
+	body := m.call(call)
+	if len(m.operands) == 0 {
+		return value{code: body}
+	}
+	function := "func(" + commas(m.names) + " *arrays.Array) *arrays.Array { return " + body.text + " }"
+	if direct, ok := strings.CutSuffix(body.text, "("+commas(m.names)+")"); ok && direct == r.text(call.Fun) && isOfArrays(r.info.TypeOf(call.Fun)) &&
+		r.isInvariant(call.Fun) {
+		function = direct
+	}
+	axes := union(m.operands...)
+	for _, a := range slices.Backward(axes) {
+		function = library("Vmap", append([]any{function}, m.inAxes(a)...)...).text
+	}
+	var codes []code
+	for _, v := range m.operands {
+		codes = append(codes, v.code)
+	}
+	return value{code: atom(function + "(" + commas(codes) + ")"), axes: axes}
+}
+
+// isOfArrays reports whether t is a function whose parameters are all arrays.
+func isOfArrays(t types.Type) bool {
+	signature, ok := t.Underlying().(*types.Signature)
+	return ok && signature.TypeParams() == nil &&
+		!slices.ContainsFunc(slices.Collect(signature.Params().Variables()), func(p *types.Var) bool { return !isArray(p.Type()) })
+}
+
+// inAxes says which operands Vmap maps for one loop; nothing where that is all of them.
+func (m *mapped) inAxes(a *axis) []any {
+	var axes []any
+	for _, v := range m.operands {
+		axes = append(axes, map[bool]string{true: "0", false: "nil"}[slices.Contains(v.axes, a)])
+	}
+	if !slices.Contains(axes, "nil") {
+		return nil
+	}
+	return axes
+}
+
+func (m *mapped) call(call *ast.CallExpr) code {
+	name, receiver := m.method(call)
+	if name == "Index" && m.isSugar(call) && !isBasic(m.info.TypeOf(call.Args[0]), types.String) {
+		return atom(m.operand(receiver).within(token.HighestPrec) + "[" + commas(m.all(call.Args)) + "]")
+	}
+	if receiver != nil {
+		return m.operand(receiver).call(name, anys(m.all(arguments(call)))...)
+	}
+	require(m.isInvariant(call.Fun))
+	return atom(m.text(call.Fun) + "(" + commas(m.all(arguments(call))) + ")")
+}
+
+func (m *mapped) all(operands []ast.Expr) (codes []code) {
+	for _, e := range operands {
+		codes = append(codes, m.operand(e))
+	}
+	return codes
+}
+
+// operand spells e inside the mapped function.
+func (m *mapped) operand(e ast.Expr) code {
+	if m.isInvariant(e) {
+		return verbatim(m.text(e))
+	}
+	if list, ok := ast.Unparen(e).(*ast.CompositeLit); ok && list.Type != nil {
+		return atom(m.text(list.Type) + "{" + commas(m.all(list.Elts)) + "}")
+	}
+	if _, receiver := m.method(e); receiver != nil && isFromArrays(m.info.TypeOf(e), "Reducer") {
+		return m.call(as[*ast.CallExpr](ast.Unparen(e)))
+	}
+	v := m.lift(e)
+	if !v.varies() {
+		return v.code
+	}
+	require(!v.number && !v.list)
+	if i := slices.IndexFunc(m.operands, func(o value) bool { return o.code == v.code && slices.Equal(o.axes, v.axes) }); i >= 0 {
+		return atom(m.names[i])
+	}
+	name := m.fresh([]string{"item", "other", "third"}[min(len(m.names), 2)])
+	if variable := m.variable(e); variable != nil && !m.changed[variable] && !slices.Contains(m.named, variable.Name()) {
+		name = variable.Name()
+	}
+	require(!slices.Contains(m.names, name))
+	m.names, m.operands = append(m.names, name), append(m.operands, v)
+	return atom(name)
+}
