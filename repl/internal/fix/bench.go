@@ -22,9 +22,9 @@ type outcome struct {
 	err    error
 }
 
-func newBench(v *visit, p *program, compile Compiler) *bench {
+func newBench(v *visit, p *program, session Session) *bench {
 	b := &bench{trials: map[string]Trial{}, wanted: map[string]outcome{}}
-	b.compile = func(code string, results []string) (Trial, error) { return compile(v.entry, code, results) }
+	b.compile = func(code string, results []string) (Trial, error) { return session.Compile(v.entry, code, results) }
 	for _, s := range v.samples {
 		b.recorded = append(b.recorded, s.concrete())
 	}
@@ -39,7 +39,7 @@ func (b *bench) run(s sample, code string, results ...string) ([]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return trial(detached(s.values))
+	return trial(detached(s.values), s.limit)
 }
 
 func (b *bench) prepare(code string, results []string) (trial Trial, err error) {

@@ -36,7 +36,7 @@ func oneLine(lines []string) (text string) {
 	return text[1:]
 }
 
-func (r *rewriter) removal(s ast.Stmt) Edit {
+func (r *rewriter) removal(s ast.Node) Edit {
 	start, end := r.span(s)
 	return removal(r.source.Text, start, end)
 }

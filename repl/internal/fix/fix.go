@@ -10,16 +10,22 @@ import (
 	"go/ast"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ravel-go/ravel/internal/diagnose"
 	"github.com/ravel-go/ravel/repl/internal/front"
 )
 
-// Trial runs code on the values of an entry's variables, and returns its results.
-type Trial func(variables []any) ([]any, error)
+// Trial runs code on the values of an entry's variables, and returns its results. A limit above zero bounds its time.
+type Trial func(variables []any, limit time.Duration) ([]any, error)
 
-// Compiler prepares code that could stand in an entry's place.
-type Compiler func(entry *front.Entry, code string, results []string) (Trial, error)
+// Session checks and compiles code beside the user's, and keeps none of it.
+type Session interface {
+	// Compile prepares code that could stand in an entry's place.
+	Compile(entry *front.Entry, code string, results []string) (Trial, error)
+	// Check type-checks a plain Go program.
+	Check(program string) error
+}
 
 // Edit replaces bytes of a source.
 type Edit struct {
@@ -39,7 +45,7 @@ type Fix struct {
 type Fixer struct {
 	program *program
 	visits  []*visit
-	compile Compiler
+	session Session
 	tried   map[trial]*Fix
 	found   []*Fix
 }
@@ -51,9 +57,9 @@ type trial struct {
 }
 
 // New returns a Fixer for what the watch saw. The sources are all the code that the run could reach.
-func New(watch *Watch, sources []*front.Source, compile Compiler) *Fixer {
+func New(watch *Watch, sources []*front.Source, session Session) *Fixer {
 	visits := watch.all()
-	return &Fixer{program: newProgram(sources, visits), visits: visits, compile: compile, tried: map[trial]*Fix{}}
+	return &Fixer{program: newProgram(sources, visits), visits: visits, session: session, tried: map[trial]*Fix{}}
 }
 
 // Fix returns a verified rewrite of the code that a finding blames, or nil. Findings in one loop get the same Fix.
@@ -113,29 +119,33 @@ func (f *Fixer) rewrite(t trial) *Fix {
 	if place == nil {
 		return nil
 	}
-	b := newBench(t.visit, f.program, f.compile)
+	b := newBench(t.visit, f.program, f.session)
 	for _, strategy := range strategies {
 		if strategy.hoists != t.hoists {
 			continue
 		}
 		r := newRewriter(place, b, strategy.caution)
-		p, ok := attempt(func() proposal { return strategy.derive(r) })
-		if !ok {
-			continue
-		}
-		found := &Fix{Source: place.source, Code: strings.Join(p.lines, "\n"), Edits: r.edits(p)}
-		if slices.ContainsFunc(f.found, found.overlaps) {
-			continue
-		}
-		if found.Ops, ok = b.verify(p); ok {
-			for _, name := range p.introduced {
-				place.names[name]++
-			}
-			f.found = append(f.found, found)
+		if found, ok := attempt(func() *Fix { return f.accept(r, strategy.derive(r)) }); ok {
 			return found
 		}
 	}
 	return nil
+}
+
+// accept verifies a proposal.
+func (f *Fixer) accept(r *rewriter, p proposal) *Fix {
+	found := &Fix{Source: r.source, Code: strings.Join(p.lines, "\n"), Edits: r.edits(p)}
+	require(!slices.ContainsFunc(f.found, found.overlaps))
+	ops, ok := r.bench.verify(p)
+	require(ok)
+	if found.Ops = ops; r.plain {
+		f.tidy(r, found)
+	}
+	for _, name := range p.introduced {
+		r.names[name]++
+	}
+	f.found = append(f.found, found)
+	return found
 }
 
 func (f *Fix) overlaps(other *Fix) bool {

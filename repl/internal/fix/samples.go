@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/ravel-go/ravel/arrays"
 )
@@ -15,6 +16,8 @@ const (
 	longestMadeUp = 48
 	// nearby is how far a length or an int may lie from another and still be taken to follow it, as n-1 follows n.
 	nearby = 2
+	// patience ends a run on made-up data, on which a helper that iterates until it converges may never return.
+	patience = 2 * time.Second
 )
 
 // filler makes one element, given the recorded ones.
@@ -76,7 +79,11 @@ func (s sample) variations(open []int) (made []sample) {
 }
 
 // shuffled returns a sample of the same sizes, with other data.
-func (s sample) shuffled() sample { return s.vary(variation{fill: resampled}) }
+func (s sample) shuffled() sample {
+	s = s.vary(variation{fill: resampled})
+	s.limit *= 15 // it takes as long as the recorded one
+	return s
+}
 
 // concrete puts made-up data in place of the arrays that Jit or Grad was tracing.
 func (s sample) concrete() sample {
@@ -136,7 +143,7 @@ func (s sample) shrunk() map[int]int {
 
 func (s sample) vary(how variation) sample {
 	random := rand.New(rand.NewPCG(uint64(len(how.sizes)), 1))
-	made := sample{values: slices.Clone(s.values)}
+	made := sample{values: slices.Clone(s.values), limit: patience}
 	for i, value := range s.values {
 		made.values[i] = how.value(random, value)
 		if dtype, ok := how.dtypes[i]; ok {

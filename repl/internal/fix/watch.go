@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/ravel-go/ravel/arrays"
 	"github.com/ravel-go/ravel/repl/internal/front"
@@ -31,6 +32,7 @@ type sample struct {
 	values    []any
 	signature uint64
 	size      int
+	limit     time.Duration // on one run, where the values are made up
 }
 
 // Enter notes the values of an entry's variables. Of those that are alike it keeps about the largest.

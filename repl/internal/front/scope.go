@@ -118,6 +118,9 @@ func (s *Scope) SpanAt(pos token.Pos) (Span, bool) {
 	return sources[after-1].between(pos, pos), true
 }
 
+// Sources returns every source, the oldest first.
+func (s *Scope) Sources() []*Source { return s.sources.all() }
+
 // Source returns the newest source of a name, or nil. Any goroutine may call it.
 func (s *Scope) Source(name string) *Source {
 	for _, source := range slices.Backward(s.sources.all()) {

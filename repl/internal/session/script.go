@@ -60,6 +60,9 @@ func (s *Session) runProgram(source *front.Source) error {
 		if unit, main, err = s.scope.Program(source); err != nil {
 			return err
 		}
+		if s.watching() {
+			s.scope.AnnounceEntries(unit, source)
+		}
 		return s.engine.Load(unit)
 	})
 	if err != nil {

@@ -33,6 +33,7 @@ type Session struct {
 
 	recordings []*recording // the innermost last
 	nudge      nudge
+	fixing     fixing
 
 	// names guards the scope, which the user's goroutines also reach through hooks. It is never held while the user's code runs.
 	names   sync.Mutex
@@ -58,6 +59,7 @@ func New(options Options) *Session {
 	s.folders = folder.NewImporter(s.scope, s.engine)
 	s.scope.ImportWith(s.folders)
 	s.addHooks()
+	s.addEntryHooks()
 	if options.Rich {
 		screen.Use(options.Frontend.Display)
 	} else {
