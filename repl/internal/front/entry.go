@@ -76,7 +76,7 @@ func (w *wiring) announcement(statement ast.Node) []ast.Stmt {
 	declared := map[types.Object]bool{}
 	for node := range ast.Preorder(statement) {
 		if id, ok := node.(*ast.Ident); ok {
-			declared[w.info.Defs[id]] = w.info.Defs[id] != nil && !isGlobal(w.info.Defs[id])
+			declared[w.info.Defs[id]] = w.info.Defs[id] != nil && !IsGlobal(w.info.Defs[id])
 		}
 		if implicit := w.info.Implicits[node]; implicit != nil {
 			declared[implicit] = true
