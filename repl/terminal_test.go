@@ -51,7 +51,7 @@ func TestCtrlCAndStdin(t *testing.T) {
 	c.press("fmt.Print(x*111+1); fmt.Scan(&x)\r", "667")
 	c.press(ctrlC, "In [3]:$")
 	c.press("var y int; fmt.Scanln(&y);\r7\rx * y\r", "Out[4]: 42\n\nIn [5]:$")
-	c.press("!read word; echo \"<$word>\"; test -t 1 && echo on a tty\rhi\r", "<hi>\non a tty\n…In [6]:$")
+	c.press("!read word; echo \"<$word>\"; test -t 1 && echo on a tty > /dev/tty\rhi\r", "<hi>\non a tty\n…In [6]:$")
 }
 
 func TestOutputAroundThePrompt(t *testing.T) {

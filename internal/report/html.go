@@ -22,7 +22,7 @@ func (r *Report) Display(full bool) map[string]any {
 func escape(text string) string { return html.EscapeString(screen.Inert(text, "\n\t")) }
 
 // pre overrides a notebook's own dress for code.
-const pre = `<pre style="margin:0;padding:0;background:none;color:inherit;white-space:pre-wrap;word-break:break-all;font:12px/1.45 ` + monospace + `">`
+const pre = `<pre style="margin:0;padding:0;background:none;color:inherit;white-space:pre-wrap;word-break:normal;overflow-wrap:anywhere;font:12px/1.45 ` + monospace + `">`
 
 // HTML writes the findings, then the graph as a picture beside the source. Its styles are inline, so that it changes nothing around it.
 func (r *Report) HTML(full bool) string {
@@ -38,7 +38,7 @@ func (r *Report) HTML(full bool) string {
 	}
 	if r.Count > 0 {
 		fmt.Fprintf(&b, `<div style="display:flex;flex-wrap:wrap;gap:8px 16px;align-items:flex-start;margin-top:12px">`+
-			`<div style="flex:0 1 auto;overflow-x:auto">%s</div><div style="flex:1 1 340px;min-width:0">%s</div></div>`,
+			`<div style="flex:0 1 auto;overflow-x:auto">%s</div><div style="flex:0 1 auto;min-width:0">%s</div></div>`,
 			picture(r.listing(full), full), r.sourceHTML(Style{Full: full}))
 	}
 	if text := r.jitText(Style{Full: full}); text != "" {
@@ -76,8 +76,8 @@ func (r *Report) sourceHTML(s Style) string {
 		lines = append(lines, lineOf(Where(f)))
 	}
 	const (
-		row    = `<div style="display:flex;gap:8px;padding:0 6px;border-radius:2px;%s"><span style="flex:0 0 2.5em;text-align:right;opacity:.55">%s</span><div style="flex:1;min-width:0">%s%s</pre></div>`
-		figure = `<span style="flex:0 0 4.6em;text-align:right;white-space:nowrap;opacity:.8">%s</span>`
+		row    = `<div style="display:flex;gap:8px;padding:0 6px;border-radius:2px;%s"><span style="flex:none;width:2.5em;text-align:right;opacity:.55">%s</span><div style="flex:auto;min-width:0">%s%s</pre></div>`
+		figure = `<span style="flex:none;width:4.6em;text-align:right;white-space:nowrap;opacity:.8">%s</span>`
 	)
 	figures := strings.Repeat(figure, 3) + "</div>"
 	var b strings.Builder

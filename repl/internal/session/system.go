@@ -40,6 +40,10 @@ const shellGrace = 100 * time.Millisecond
 
 func (s *Session) shell(c *invocation) error {
 	command := shellCommand(s.ctx, c.Line.Text())
+	// In a notebook nobody could answer a command's read.
+	if !s.options.Interactive || screen.IsTerminal(os.Stdin) {
+		command.Stdin = os.Stdin
+	}
 	command.Stdout, command.Stderr, command.WaitDelay = os.Stdout, os.Stderr, shellGrace
 	err := command.Run()
 	switch {

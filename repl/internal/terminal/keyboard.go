@@ -11,6 +11,8 @@ import (
 
 	"github.com/chzyer/readline"
 	"golang.org/x/term"
+
+	"github.com/ravel-go/ravel/internal/screen"
 )
 
 // escapeTimeout tells the Esc key from the start of a sequence.
@@ -59,7 +61,7 @@ type keyboard struct {
 
 func openKeyboard() (k *keyboard, err error) {
 	k = &keyboard{file: *os.Stdin}
-	control(os.Stdin, func(fd int) { k.fd = fd })
+	screen.Control(os.Stdin, func(fd int) { k.fd = fd })
 	k.cooked, err = term.GetState(k.fd)
 	return k, err
 }

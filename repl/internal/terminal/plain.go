@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/fatih/color"
-	"golang.org/x/term"
 
 	"github.com/ravel-go/ravel/internal/screen"
 	"github.com/ravel-go/ravel/repl/internal/session"
@@ -39,7 +38,7 @@ func (p *Plain) Display(out screen.Output) {
 	case out.Clear:
 	case !out.Transient:
 		fmt.Fprint(&p.stdout, textOf(out.Data))
-	case isTerminal(&p.stderr):
+	case screen.IsTerminal(&p.stderr):
 		width, _ := size(&p.stderr)
 		fmt.Fprint(&p.stderr, "\r"+eraseLine+truncate(strings.TrimSuffix(textOf(out.Data), "\n"), width-1))
 	}
@@ -56,7 +55,7 @@ func (p *Plain) BackgroundError(err *session.Error) { PrintError(&p.stderr, err)
 
 // PrintError prints an error's report.
 func PrintError(f *os.File, err *session.Error) {
-	fmt.Fprint(f, errorText(err, isTerminal(f) && !color.NoColor))
+	fmt.Fprint(f, errorText(err, screen.IsTerminal(f) && !color.NoColor))
 }
 
 // textOf returns the text form as whole lines that a terminal does not obey.
@@ -90,23 +89,10 @@ func errorText(err *session.Error, coloured bool) string {
 	return b.String()
 }
 
-// isTerminal avoids File.Fd, which would change the file's blocking mode.
-func isTerminal(f *os.File) (is bool) {
-	control(f, func(fd int) { is = term.IsTerminal(fd) })
-	return is
-}
-
 // size returns a terminal's columns and rows, or the usual ones where it reports none.
 func size(f *os.File) (width, height int) {
-	control(f, func(fd int) { width, height, _ = term.GetSize(fd) })
-	if width <= 0 || height <= 0 {
+	if width, height = screen.Size(f); width == 0 || height == 0 {
 		return 80, 24
 	}
 	return width, height
-}
-
-func control(f *os.File, do func(fd int)) {
-	if raw, err := f.SyscallConn(); err == nil {
-		_ = raw.Control(func(fd uintptr) { do(int(fd)) }) // A closed file is no terminal.
-	}
 }

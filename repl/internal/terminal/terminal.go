@@ -36,7 +36,7 @@ type repl struct {
 }
 
 // Interactive reports whether stdin is a terminal.
-func Interactive() bool { return isTerminal(os.Stdin) }
+func Interactive() bool { return screen.IsTerminal(os.Stdin) }
 
 // Run reads and runs cells until the user leaves.
 func Run(version string) (err error) {

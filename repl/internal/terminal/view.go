@@ -10,6 +10,7 @@ import (
 
 	"github.com/fatih/color"
 
+	"github.com/ravel-go/ravel/internal/screen"
 	"github.com/ravel-go/ravel/repl/internal/session"
 )
 
@@ -31,7 +32,7 @@ type view struct {
 }
 
 func newView() *view {
-	return &view{stdout: *os.Stdout, stderr: *os.Stderr, drawable: isTerminal(os.Stdout) && os.Getenv("TERM") != "dumb"}
+	return &view{stdout: *os.Stdout, stderr: *os.Stderr, drawable: screen.IsTerminal(os.Stdout) && os.Getenv("TERM") != "dumb"}
 }
 
 // update takes the live part off the screen, makes a change, and draws it again, all in one write.
@@ -123,7 +124,7 @@ func (v *view) printError(err *session.Error) {
 	v.update(func(_, _ int) {
 		v.lines("")
 		v.flush()
-		fmt.Fprint(&v.stderr, errorText(err, isTerminal(&v.stderr) && !color.NoColor))
+		fmt.Fprint(&v.stderr, errorText(err, screen.IsTerminal(&v.stderr) && !color.NoColor))
 	})
 }
 

@@ -25,10 +25,12 @@ SHIFT = 8
 KEY_CODES = {"Enter": 13, "Tab": 9, "Escape": 27}
 CELL = "jupyterapp.shell.currentWidget.content.activeCell"
 
+# Each cell, with what its output must hold.
 TOUR = [
-    ("x := arrays.Arange(12.0).Reshape(4, 3)\nx * x.Sum(0)", "table"),
-    ('t := arrays.Linspace(0, 20, 400)\nplot.Line(t, t.Sin() / (t + 1)).Title("A damped wave")', "img, svg"),
-    ("%%explain\nsum := arrays.Zeros(3)\nfor _, row := range x {\n\tsum += row\n}", "img, svg"),
+    ("x := arrays.Rand(1).StandardNormal(100, 3)\nx[:3] - x.Mean(0)", "table"),
+    ('plot.Line(x.Cumsum(0)).Legend("a", "b", "c").Title("Three random walks").Size(720, 240)', "img"),
+    ("%%explain\nsum := arrays.Zeros(3)\nfor _, row := range x {\n\tsum += row\n}", "svg"),
+    ("%%compare\ncolumn sums: for _, row := range x { sum += row } ;; x.Sum(0)", "svg"),
 ]
 
 
@@ -111,11 +113,11 @@ async def use_notebook(page: Page, shots: Path) -> None:
     await page.shows(".jp-OutputArea-output", "666")
     await page.command("kernelmenu:interrupt")
     await page.shows(".jp-OutputArea-output", "nterrupt")
-    await page.run("var n int; fmt.Print(\"n? \"); fmt.Scan(&n); x.Size() * n")
+    await page.run('var n int; fmt.Print("n? "); fmt.Scan(&n); x.Size() * n')
     await page.until("document.activeElement.matches('.jp-Stdin-input')")
     await page.call("Input.insertText", text="1001")
     await page.press("Enter")
-    await page.shows(".jp-OutputArea-output", "12012")
+    await page.shows(".jp-OutputArea-output", "300300")
 
     await page.command("apputils:change-theme", theme="JupyterLab Dark")
     await page.until("document.body.dataset.jpThemeLight === 'false' && !document.querySelector('#jupyterlab-splash')")
