@@ -53,6 +53,10 @@ func nameStart(text string) int { return len(strings.TrimRightFunc(text, inName)
 
 func completeName(p *front.Probe, typed string) []Match {
 	all := candidates(p)
+	if p.Operand != nil && p.Info.Types[p.Operand].IsType() {
+		// Help can name a type's field, but code cannot.
+		all = slices.DeleteFunc(all, func(c candidate) bool { _, isField := c.object.(*types.Var); return isField })
+	}
 	if p.Operand == nil && typed != "" {
 		for keyword := token.BREAK; keyword.IsKeyword(); keyword++ {
 			all = append(all, candidate{name: keyword.String()})

@@ -62,9 +62,6 @@ func selectable(p *front.Probe) []types.Object {
 	if t == nil {
 		return nil
 	}
-	if p.Info.Types[p.Operand].IsType() {
-		return methods(t)
-	}
 	return members(t)
 }
 

@@ -80,7 +80,7 @@ func (p page) object(object types.Object, held value) string {
 		head = whole.Text()
 	}
 	var members string
-	if _, ok := object.(*types.TypeName); ok {
+	if _, ok := object.(*types.TypeName); ok && !types.IsInterface(object.Type()) {
 		members = list("Methods", methods(object.Type()))
 	}
 	return paragraphs(head+"\n"+held.facts(), held.preview(), prose(doc), members, origin)

@@ -1,6 +1,7 @@
 package front
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -188,7 +189,7 @@ func outdated(what, cause string, at Span, fault *Error) string {
 
 // placeOf returns where this step defines a name.
 func (u *unit) placeOf(key string) Span {
-	if b := u.plan.adopted[key]; b != nil {
+	if b := cmp.Or(u.plan.adopted[key], u.imports.own[key]); b != nil {
 		return b.at
 	}
 	for _, p := range u.pieces {

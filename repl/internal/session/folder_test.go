@@ -1,0 +1,129 @@
+package session
+
+import (
+	"strings"
+	"testing"
+)
+
+// expect runs a cell whose output must hold the parts.
+func expect(t *testing.T, s *Session, cell string, parts ...string) {
+	t.Helper()
+	got := outputOf(t, s, cell)
+	for _, part := range parts {
+		if !strings.Contains(got, part) {
+			t.Errorf("%s\nwant %q in:\n%s", cell, part, got)
+		}
+	}
+	if len(parts) == 0 && got != "" {
+		t.Errorf("%s\nwant no output, got:\n%s", cell, got)
+	}
+}
+
+func TestImportFolder(t *testing.T) {
+	s := newTestSession(t)
+	writeFiles(t, map[string]string{
+		"my geo/point.go": "\ufeff// Package geo is flat.\r\npackage geo\r\nimport (\"fmt\"; \"./unit\")\r\n" +
+			"// Point is a place.\r\ntype Point struct{ X, y float64 }\r\n" +
+			"func (p Point) String() string { return fmt.Sprint(p.X*unit.Scale, \"m\") }\r\nfunc init() { fmt.Println(\"geo\", Count) }",
+		"my geo/more.go": `package geo
+import "github.com/ravel-go/ravel/arrays"
+var Count = len("abc")
+func Map[T, U any](in []T, f func(T) U) (out []U) { for _, v := range in { out = append(out, f(v)) }; return }
+func Total(x *arrays.Array) float64 { return x.Sum().Float() }`,
+		"my geo/more_test.go":  "not Go",
+		"my geo/more_plan9.go": "not Go",
+		"my geo/tool.go":       "//go:build ignore\n\npackage main",
+		"my geo/unit/unit.go":  "package unit\nimport \"fmt\"\nvar Scale = 2.0\nfunc init() { fmt.Println(\"unit\") }",
+	})
+	expect(t, s, "import \"./my geo\"\nundefinedName", "undefined: undefinedName")
+	expect(t, s, "1", "1")
+	expect(t, s, "fmt.Println(\"cell\")\nimport \"./my geo\"", "unit\ngeo 3\ncell\n")
+	expect(t, s, `import ("./my geo"; u "./my geo/../my geo/unit")`)
+	expect(t, s, "u.Scale = 10; geo.Point{X: 4}", "40m")
+	expect(t, s, `fmt.Printf("%T\n", geo.Point{})`, "geo.Point")
+	expect(t, s, "geo.Map([]int{1, 2}, strconv.Itoa)[1] + \"!\"", "2!")
+	expect(t, s, "geo.Total(arrays.Ones(3) * 2)", "6")
+	expect(t, s, "geo.Point{}.y", "unexported")
+	expect(t, s, "geo?", `package geo // import "./my geo"`, "Package geo is flat.", "Map Total")
+	expect(t, s, "geo.Point?", "Point is a place.", "String")
+	t.Chdir(t.TempDir())
+	expect(t, s, "geo.Count", "3")
+}
+
+func TestImportingAgainPicksUpEdits(t *testing.T) {
+	s := newTestSession(t)
+	writeFiles(t, map[string]string{
+		"a/a.go": "package a\nimport \"../b\"\ntype T struct{}\nvar Calls int\nfunc (T) M() int { return b.N }\nfunc F() int { Calls++; return b.N }",
+		"b/b.go": "package b\nconst N = 1",
+	})
+	expect(t, s, "import (\"./a\"; . \"./b\")\nfunc f() int { return a.F() }\ng := func() int { return a.F() }\nold := a.T{}\nfmt.Println(f(), g(), N)", "1 1 1")
+	expect(t, s, "import \"./a\"\na.Calls", "2")
+	writeFiles(t, map[string]string{"b/b.go": "package b\nconst N = 2"})
+	expect(t, s, "f()", "1")
+	expect(t, s, "import (\"./a\"; . \"./b\")")
+	expect(t, s, "fmt.Println(a.Calls, a.F(), f(), g(), N, old.M())", "0 2 2 2 2 1")
+	writeFiles(t, map[string]string{"b/b.go": "package b\nconst N = oops"})
+	expect(t, s, `import "./a"`, "b.go:2:11: undefined: oops", "const N = oops", "a.go:2:8", "imported at In[")
+	expect(t, s, "f()", "2")
+	writeFiles(t, map[string]string{"a/a.go": "package a"})
+	expect(t, s, `import "./a"`)
+	expect(t, s, "f()", "f no longer compiles since a was redefined")
+}
+
+func TestImportErrors(t *testing.T) {
+	s := newTestSession(t)
+	writeFiles(t, map[string]string{
+		"go.mod":          "module example.com/project",
+		"a/a.go":          "package a\nimport _ \"../b\"",
+		"b/b.go":          "package b\n\nimport _ \"example.com/project/a\"",
+		"syntax/s.go":     "package syntax\nfunc F() {\n\tx[1:, 2]\n}",
+		"mixed/a.go":      "package one",
+		"mixed/b.go":      "package two",
+		"program/main.go": "package main\nfunc main() {}",
+		"empty/notes.txt": "",
+		"native/n.go":     "package native\nimport \"C\"",
+		"needy/n.go":      "package needy\nimport \"example.org/far\"",
+		"fails/f.go":      "package fails\nimport \"os\"\nfunc init() {\n\tif _, err := os.Stat(\"ready\"); err != nil { panic(\"not ready\") }\n}\nfunc At(i int) int {\n\treturn []int{7}[i]\n}",
+		"huge/h.go":       "package huge" + strings.Repeat("\n", 5<<20),
+	})
+	for path, parts := range map[string][]string{
+		"./a":                   {"b.go:3:10: import cycle: a imports b imports a"},
+		"./syntax":              {"s.go:3:6: "},
+		"./mixed":               {"b.go:1:1: package two; expected package one"},
+		"./program":             {":1:8: program holds a program"},
+		"./empty":               {"has no .go files"},
+		"./absent":              {"there is no folder", "ravel build --with"},
+		"./a/a.go":              {"an import names a folder"},
+		"./native":              {"n.go:2:8: cgo cannot be interpreted", "ravel build --with"},
+		"./needy":               {"n.go:2:8: ", "ravel build --with example.org/far"},
+		"./huge":                {"the limit is"},
+		"example.org/far":       {":1:8: ", "ravel build --with example.org/far", `import "./folder"`},
+		"example.com/project/a": {`import "./a"`, "ravel build --with example.com/project/a"},
+		"mixed":                 {`import "./mixed"`},
+		"json":                  {`did you mean "encoding/json"?`},
+		"strngs":                {`did you mean "strings"?`},
+	} {
+		expect(t, s, `import "`+path+`"`, parts...)
+	}
+	expect(t, s, `import "./fails"`, "f.go:4:", "not ready")
+	expect(t, s, "fails.At(0)", "undefined: fails")
+	writeFiles(t, map[string]string{"ready": ""})
+	expect(t, s, "import \"./fails\"\nfails.At(0)", "7")
+	expect(t, s, "fails.At(1)", "f.go:7:", "index out of range")
+}
+
+func TestFilesImportFromTheirOwnFolder(t *testing.T) {
+	s := newTestSession(t)
+	writeFiles(t, map[string]string{"project/go.mod": "module example.com/project", "project/lib/lib.go": "package lib\nvar N = len(\"four\")"})
+	got := printed(t, func() {
+		if err := s.RunProgram("project/cmd/main.go", "package main\nimport (\"fmt\"; \"example.com/project/lib\")\nfunc main() { lib.N++; fmt.Println(lib.N) }", nil); err != nil {
+			t.Error(err)
+		}
+		if err := s.RunScript("project/script.ravel", "import \"./lib\"\nlib.N", false); err != nil {
+			t.Error(err)
+		}
+	})
+	if got != "5\n5\n" {
+		t.Errorf("got %q", got)
+	}
+}
