@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/ravel-go/ravel/repl/internal/engine/abi"
 	"github.com/ravel-go/ravel/repl/internal/engine/vm"
 )
 
