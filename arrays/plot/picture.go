@@ -97,6 +97,6 @@ func drawColourBar(c draw.Canvas, shades scale) {
 	style.XAlign, style.YAlign = draw.XLeft, draw.YCenter
 	for _, t := range shades.ticks(max(int(c.Size().Y/(50*pixel)), 2)) {
 		c.StrokeLine2(axisStyle, c.Max.X, c.Y(t.place), c.Max.X+4*pixel, c.Y(t.place))
-		c.FillText(style, vg.Point{X: c.Max.X + 7*pixel, Y: c.Y(t.place)}, t.label)
+		c.FillText(style, vg.Point{X: c.Max.X + 7*pixel, Y: c.Y(t.place) + style.FontExtents().Descent}, t.label)
 	}
 }

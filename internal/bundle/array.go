@@ -51,7 +51,8 @@ func arrayHTML(x *arrays.Array) string {
 // writeGrid writes the last axis across, and a row for each index of the others.
 func writeGrid(b *strings.Builder, x *arrays.Array) {
 	shape := x.Shape()
-	columns := shown(shape[len(shape)-1], mostColumns)
+	rows := shownRows(shape[:len(shape)-1])
+	columns, cells := fittingColumns(x, rows)
 	b.WriteString("<thead><tr><th></th>")
 	for _, column := range columns {
 		label := "⋯"
@@ -61,8 +62,6 @@ func writeGrid(b *strings.Builder, x *arrays.Array) {
 		fmt.Fprintf(b, "<th %s>%s</th>", dim, label)
 	}
 	b.WriteString("</tr></thead><tbody>")
-	rows := shownRows(shape[:len(shape)-1])
-	cells := formatCells(gather(x, rows, columns))
 	for _, row := range rows {
 		label, dots := graph.Join(row, ", "), "⋯"
 		if slices.Contains(row, gap) {
@@ -79,6 +78,21 @@ func writeGrid(b *strings.Builder, x *arrays.Array) {
 		b.WriteString("</tr>")
 	}
 	b.WriteString("</tbody>")
+}
+
+// fittingColumns returns the columns to show, and their cells. A table that must leave some out anyway
+// leaves out enough to need no scroll bar.
+func fittingColumns(x *arrays.Array, rows [][]int) (columns []int, cells []string) {
+	const pageWidth, padding = 104, 1 // in characters
+	length := x.Shape()[x.Ndim()-1]
+	for most := mostColumns; ; most -= 2 {
+		columns = shown(length, most)
+		cells = formatCells(gather(x, rows, columns))
+		widest := len(slices.MaxFunc(cells, func(a, b string) int { return len(a) - len(b) }))
+		if length <= mostColumns || most*(widest+padding) <= pageWidth {
+			return columns, cells
+		}
+	}
 }
 
 // shown returns the indices to show of an axis.

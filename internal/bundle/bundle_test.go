@@ -41,6 +41,12 @@ func TestAHugeArrayIsSummarized(t *testing.T) {
 	}
 }
 
+func TestLongNumbersGetFewerColumns(t *testing.T) {
+	if got := grid(arrays.Full([]int{50}, -1000.0/3)); !strings.Contains(got, "0 1 2 3 ⋯ 46 47 48 49 | -333.333333") {
+		t.Error(got)
+	}
+}
+
 type costly struct{ asked *bool }
 
 func (costly) String() string { return "cheap" }

@@ -29,12 +29,6 @@ var handlers = map[string]handler{
 	"shutdown_request":    {answer: (*kernel).shutdown, control: true},
 }
 
-// assistant knows the names in a session. Its offsets count bytes.
-type assistant interface {
-	Complete(code string, cursor int) (start, end int, matches []session.Match)
-	Inspect(code string, cursor int) session.Bundle
-}
-
 func (k *kernel) info(*request) (object, error) {
 	return object{
 		"protocol_version":       protocolVersion,
@@ -71,10 +65,7 @@ func (k *kernel) complete(r *request) (object, error) {
 	if err != nil {
 		return nil, err
 	}
-	start, end, matches := cursor, cursor, []session.Match(nil)
-	if a, ok := any(k.session).(assistant); ok {
-		start, end, matches = a.Complete(code, cursor)
-	}
+	start, end, matches := k.session.Complete(code, cursor)
 	start, end = utf8.RuneCountInString(code[:start]), utf8.RuneCountInString(code[:end])
 	texts, types := []string{}, []object{}
 	for _, m := range matches {
@@ -90,10 +81,7 @@ func (k *kernel) inspect(r *request) (object, error) {
 	if err != nil {
 		return nil, err
 	}
-	var help session.Bundle
-	if a, ok := any(k.session).(assistant); ok {
-		help = a.Inspect(code, cursor)
-	}
+	help := k.session.Inspect(code, cursor)
 	reply := notebook.Data(help)
 	reply["found"] = help != nil
 	return reply, nil

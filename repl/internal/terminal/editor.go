@@ -17,10 +17,6 @@ import (
 // language is what the editor asks of a session. Its offsets count bytes.
 type language interface {
 	IsComplete(code string) (state session.Completeness, indent string)
-}
-
-// assistant knows the names in a session. Its offsets count bytes.
-type assistant interface {
 	Complete(code string, cursor int) (start, end int, matches []session.Match)
 	Inspect(code string, cursor int) session.Bundle
 }

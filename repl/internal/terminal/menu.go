@@ -44,12 +44,8 @@ func (e *editor) complete() {
 
 // lookUp returns the menu for the word at the cursor, or nil.
 func (e *editor) lookUp() *menu {
-	a, ok := e.language.(assistant)
-	if !ok {
-		return nil
-	}
 	text := e.text()
-	start, end, matches := a.Complete(text, len(e.before()))
+	start, end, matches := e.language.Complete(text, len(e.before()))
 	if len(matches) == 0 {
 		return nil
 	}
@@ -136,7 +132,5 @@ func (m menu) status() string {
 
 // inspect shows help on the name at the cursor.
 func (e *editor) inspect() {
-	if a, ok := e.language.(assistant); ok {
-		e.help = textOf(a.Inspect(e.text(), len(e.before())))
-	}
+	e.help = textOf(e.language.Inspect(e.text(), len(e.before())))
 }
