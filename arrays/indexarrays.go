@@ -140,7 +140,8 @@ func (x *Array) UnravelIndex(shape ...int) []*Array {
 func (x *Array) unravel(shape []int) []*Array {
 	indices := make([]*Array, len(shape))
 	for axis := len(shape) - 1; axis > 0; axis-- {
-		indices[axis], x = x.Mod(shape[axis]), x.FloorDiv(shape[axis])
+		outer := x.FloorDiv(shape[axis])
+		indices[axis], x = x.Sub(outer.Mul(shape[axis])), outer
 	}
 	if len(shape) > 0 {
 		indices[0] = x

@@ -15,9 +15,8 @@ var vectorFunctions = map[graph.Prim]simd.UnaryOp{
 }
 
 var scalarFunctions = map[graph.Prim]func(float64) float64{
-	graph.Expm1: math.Expm1, graph.Log1p: math.Log1p, graph.Log2: log2, graph.Log10: log10,
 	graph.Tan: math.Tan, graph.Asin: asin, graph.Acos: acos, graph.Atan: math.Atan,
-	graph.Sinh: sinh, graph.Cosh: cosh, graph.Asinh: math.Asinh, graph.Acosh: math.Acosh, graph.Atanh: math.Atanh,
+	graph.Asinh: math.Asinh, graph.Acosh: math.Acosh, graph.Atanh: math.Atanh,
 }
 
 var scalarPairs = map[graph.Prim]func(a, b float64) float64{
@@ -27,6 +26,9 @@ var scalarPairs = map[graph.Prim]func(a, b float64) float64{
 func addFloatLoops[T simd.Float](s *suite) {
 	for prim, op := range vectorFunctions {
 		s.loops[prim] = unaryLoop(func(dst, x []T) { simd.Unary(op, dst, x) })
+	}
+	for prim, f := range derivedFunctions {
+		s.loops[prim] = derivedLoop[T](f)
 	}
 	for prim, f := range scalarFunctions {
 		s.loops[prim] = mapLoop(func(v T) T { return T(f(float64(v))) })
@@ -43,6 +45,9 @@ func addFloatLoops[T simd.Float](s *suite) {
 // powerLoop multiplies or takes a root for the exponents that people write most.
 func powerLoop[T simd.Float](s *suite) Loop {
 	general := zipLoop(func(a, b T) T { return T(pow(float64(a), float64(b))) })
+	if widthOf[T]() == 4 {
+		general = narrowPow
+	}
 	cube, one := mapLoop(func(v T) T { return T(float64(v) * float64(v) * float64(v)) }), T(1)
 	return func(n int, dst, x, y, _ unsafe.Pointer, repeated Repeated) {
 		switch exponent := *(*T)(y); {
@@ -54,6 +59,9 @@ func powerLoop[T simd.Float](s *suite) Loop {
 			s.loops[graph.Mul](n, dst, x, x, nil, repeated&1*3)
 		case exponent == 3:
 			cube(n, dst, x, nil, nil, repeated)
+		case exponent == 4:
+			s.loops[graph.Mul](n, dst, x, x, nil, repeated&1*3)
+			s.loops[graph.Mul](n, dst, dst, dst, nil, 0)
 		case exponent == 0.5:
 			s.loops[graph.Sqrt](n, dst, x, nil, nil, repeated)
 		case exponent == -1:
@@ -117,41 +125,7 @@ func nextafter[T simd.Float](a, b T) T {
 	return T(math.Nextafter(float64(a), float64(b)))
 }
 
-// log2 keeps the digits near 1 that math.Log2 loses, and is exact at powers of two.
-func log2(x float64) float64 {
-	fraction, exponent := math.Frexp(x)
-	if fraction < math.Sqrt2/2 {
-		fraction, exponent = 2*fraction, exponent-1
-	}
-	return float64(exponent) + math.Log(fraction)*math.Log2E
-}
-
-// log10 is exact at powers of ten, so that Floor(Log10(1000)) is 3; math.Log10 is not.
-func log10(x float64) float64 {
-	y := log2(x) * (math.Ln2 / math.Ln10)
-	if whole := math.Round(y); math.Abs(y-whole) < 1e-12 && math.Pow10(int(whole)) == x {
-		return whole
-	}
-	return y
-}
-
 // asin and acos keep the digits near ±1 that package math loses.
 func asin(x float64) float64 { return math.Atan2(x, math.Sqrt((1-x)*(1+x))) }
 
 func acos(x float64) float64 { return math.Atan2(math.Sqrt((1-x)*(1+x)), x) }
-
-// sinh and cosh stay finite just past the point where Exp overflows, as those of package math do not.
-func sinh(x float64) float64 {
-	if math.Abs(x) > 700 {
-		return math.Copysign(cosh(x), x)
-	}
-	return math.Sinh(x)
-}
-
-func cosh(x float64) float64 {
-	if math.Abs(x) > 700 {
-		root := math.Exp(math.Abs(x) / 2)
-		return root / 2 * root
-	}
-	return math.Cosh(x)
-}

@@ -26,9 +26,15 @@ func addIntegerLoops[T simd.Integer](s *suite) {
 	})
 }
 
+// areShort reports whether a 32-bit division will do, which is several times quicker on many processors.
+func areShort[T simd.Integer](a, b T) bool { return uint64(a|b)>>32 == 0 }
+
 func floorDivide[T simd.Integer](a, b T) T {
 	if b == 0 {
 		return 0
+	}
+	if areShort(a, b) {
+		return T(uint32(a) / uint32(b))
 	}
 	return a/b - T(bit(a%b != 0 && (a < 0) != (b < 0)))
 }
@@ -36,6 +42,9 @@ func floorDivide[T simd.Integer](a, b T) T {
 func modulo[T simd.Integer](a, b T) T {
 	if b == 0 {
 		return 0
+	}
+	if areShort(a, b) {
+		return T(uint32(a) % uint32(b))
 	}
 	rest := a % b
 	return rest + b*T(bit(rest != 0 && (rest < 0) != (b < 0)))

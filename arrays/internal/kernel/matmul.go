@@ -99,14 +99,34 @@ func multiplyIntegers[T simd.Integer](p product) {
 	parallel.For(p.m, 2*grain/(p.n*p.k), func(start, end int) {
 		width := widthOf[T]()
 		for i := start; i < end; i++ {
-			c := run[T](unsafe.Add(p.c, i*p.n*width), p.n)
+			c, a := run[T](unsafe.Add(p.c, i*p.n*width), p.n), unsafe.Add(p.a.at, i*p.a.down*width)
+			if p.b.across != 1 || p.n < shortRow/2 {
+				for j := range c {
+					c[j] = dot[T](p.k, a, unsafe.Add(p.b.at, j*p.b.across*width), p.a.across*width, p.b.down*width)
+				}
+				continue
+			}
 			clear(c)
 			for l := range p.k {
-				scale, b := *element[T](p.a.at, (i*p.a.down+l*p.a.across)*width), unsafe.Add(p.b.at, l*p.b.down*width)
-				for j := range c {
-					c[j] += scale * *element[T](b, j*p.b.across*width)
-				}
+				addScaled(c, run[T](unsafe.Add(p.b.at, l*p.b.down*width), p.n), *element[T](a, l*p.a.across*width))
 			}
 		}
 	})
+}
+
+// dot and addScaled have the registers to themselves only in calls of their own.
+//
+//go:noinline
+func dot[T simd.Integer](n int, x, y unsafe.Pointer, xStep, yStep int) (total T) {
+	for i, j := 0, 0; n > 0; n, i, j = n-1, i+xStep, j+yStep {
+		total += *element[T](x, i) * *element[T](y, j)
+	}
+	return total
+}
+
+//go:noinline
+func addScaled[T simd.Integer](totals, x []T, scale T) {
+	for i, v := range x[:len(totals)] {
+		totals[i] += scale * v
+	}
 }

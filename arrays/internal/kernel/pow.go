@@ -1,6 +1,11 @@
 package kernel
 
-import "math"
+import (
+	"math"
+	"unsafe"
+
+	"github.com/ravel-go/ravel/arrays/internal/simd"
+)
 
 // A wide number is the unrounded sum of two floats, which together hold about 106 bits.
 type wide struct{ high, low float64 }
@@ -62,7 +67,7 @@ func wideExp(t wide) float64 {
 	if math.Abs(t.high) > 750 {
 		return math.Exp(t.high)
 	}
-	k := math.RoundToEven(t.high * math.Log2E)
+	k := float64(t.high*math.Log2E) + rounder - rounder
 	r := wide{high: t.high - k*ln2High}.plus(wide{high: t.low - k*ln2Low})
 	square := r.times(r)
 	z, z2 := r.high, square.high
@@ -70,5 +75,38 @@ func wideExp(t wide) float64 {
 	tail := z * z2 * (1./6 + z*(1./24) + z2*(1./120+z*(1./720)) + z4*(1./5040+z*(1./40320)+z2*(1./362880+z*(1./3628800))+
 		z4*(1./39916800+z*(1./479001600)+z2*(1./6227020800+z*(1./87178291200)))))
 	sum := wide{high: 1}.plus(r).plus(wide{square.high / 2, square.low/2 + tail})
-	return math.Ldexp(sum.high+sum.low, int(k))
+	if math.Abs(k) > 1000 {
+		return math.Ldexp(sum.high+sum.low, int(k))
+	}
+	return (sum.high + sum.low) * math.Float64frombits(uint64(int(k)+1023)<<52)
+}
+
+// narrowPow is the Loop of pow for float32, whose digits survive the vector Log and Exp of float64.
+func narrowPow(n int, dst, x, y, _ unsafe.Pointer, repeated Repeated) {
+	buffer := buffers.Get().(*[4][maxBufferLen]uint64)
+	for at := 0; at < n; at += maxBufferLen {
+		count := min(maxBufferLen, n-at)
+		var rows [3][]float64
+		for k := range rows {
+			rows[k] = run[float64](unsafe.Pointer(&buffer[k]), count)
+		}
+		for k, operand := range [2]unsafe.Pointer{x, y} {
+			if repeated.step(k) == 0 {
+				simd.Fill(rows[k], float64(*(*float32)(operand)))
+			} else {
+				simd.Convert(rows[k], run[float32](operand, n)[at:])
+			}
+		}
+		bases, exponents, powers := rows[0], rows[1], rows[2]
+		simd.Unary(simd.Log, powers, bases)
+		simd.Binary(simd.Mul, powers, powers, exponents)
+		simd.Unary(simd.Exp, powers, powers)
+		for i, base := range bases {
+			if base <= 0 || math.IsNaN(powers[i]) {
+				powers[i] = pow(base, exponents[i])
+			}
+		}
+		simd.Convert(run[float32](dst, n)[at:][:count], powers)
+	}
+	buffers.Put(buffer)
 }

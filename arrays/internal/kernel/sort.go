@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"sort"
 	"unsafe"
 
 	"github.com/ravel-go/ravel/arrays/internal/simd"
@@ -73,27 +74,40 @@ func searchSorted(prim graph.Prim, p *graph.Params, in []*tensor.Tensor) *tensor
 	return out
 }
 
+// searchesTogether is how many searches advance in step, so that their waits for memory overlap.
+const searchesTogether = 16
+
 func bisectBlock[T simd.Number](b block) bool {
 	for r := range b.rows.n {
-		places, sorted := run[int64](b.row(0, r), b.cols.n), run[T](b.row(2, r), b.indexed.n)
-		for c, v := range run[T](b.row(1, r), b.cols.n) {
-			places[c] = int64(bisect(sorted, v, b.right))
+		places, values, sorted := run[int64](b.row(0, r), b.cols.n), run[T](b.row(1, r), b.cols.n), run[T](b.row(2, r), b.indexed.n)
+		numbers := sorted[:sort.Search(len(sorted), func(i int) bool { return sorted[i] != sorted[i] })]
+		for c := 0; c < len(values); c += searchesTogether {
+			bisect(places[c:], numbers, values[c:min(c+searchesTogether, len(values))], b.right)
+		}
+		for c, v := range values {
+			if v != v {
+				places[c] = int64(len(numbers) + bit(b.right)*(len(sorted)-len(numbers)))
+			}
 		}
 	}
 	return true
 }
 
-// bisect counts the elements that sort before v and, on the right, those equal to it.
+// bisect counts the numbers that sort before each value and, on the right, those equal to it.
 // It halves by arithmetic, since a branch would be mispredicted every other step.
-func bisect[T simd.Number](sorted []T, v T, right bool) int {
-	isNaN, ties := bit(v != v), bit(right)
-	if isNaN&ties != 0 {
-		return len(sorted)
+func bisect[T simd.Number](places []int64, sorted, values []T, right bool) {
+	places = places[:len(values)]
+	clear(places)
+	for n := int64(len(sorted)); n > 0; n /= 2 {
+		middles, stride := sorted[n/2:], n-n/2
+		if right {
+			for i, v := range values {
+				places[i] += stride & -int64(bit(middles[places[i]] <= v))
+			}
+			continue
+		}
+		for i, v := range values {
+			places[i] += stride & -int64(bit(middles[places[i]] < v))
+		}
 	}
-	first := 0
-	for n := len(sorted); n > 0; n /= 2 {
-		e := sorted[first+n/2]
-		first += (n - n/2) * (bit(e < v) | ties&bit(e == v) | isNaN&bit(e == e))
-	}
-	return first
 }
