@@ -150,6 +150,7 @@ var Packages = []struct {
 		{"HTML", (*display.HTML)(nil)},
 		{"Handle", (*display.Handle)(nil)},
 		{"Markdown", (*display.Markdown)(nil)},
+		{"Print", display.Print},
 		{"Progress", display.Progress},
 		{"SVG", (*display.SVG)(nil)},
 		{"Show", display.Show},
