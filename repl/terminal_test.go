@@ -102,7 +102,7 @@ func TestADumbTerminalGetsNoCodes(t *testing.T) {
 }
 
 func TestCompletionAndHelp(t *testing.T) {
-	c := newHome(t).console()
+	c := newHome(t).console("NO_COLOR=1")
 	c.press("matrix := arrays.Ones(2, 3)\r", "In [2]:$")
 	c.press("matr\t", "In [2]: matrix$")
 	c.press(".T().Cum\t", "matrix.T().Cum\nCumprod\nCumsum\n2 matching")
