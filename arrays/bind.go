@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/ravel-go/ravel/arrays/internal/kernel"
+	"github.com/ravel-go/ravel/arrays/internal/simd"
 	"github.com/ravel-go/ravel/arrays/internal/tensor"
 	"github.com/ravel-go/ravel/internal/graph"
 	"github.com/ravel-go/ravel/internal/observe"
@@ -78,10 +79,7 @@ func isWatched(in ...*Array) bool {
 }
 
 // unescaped hides p from escape analysis, which assumes that a call through a table keeps its arguments.
-func unescaped[T any](p *T) *T {
-	address := uintptr(unsafe.Pointer(p))
-	return *(**T)(unsafe.Pointer(&address))
-}
+func unescaped[T any](p *T) *T { return (*T)(unsafe.Pointer(simd.Address(p))) }
 
 // bindAll applies any primitive, and may keep p and in.
 func bindAll(prim graph.Prim, p *graph.Params, in ...*Array) []*Array {
