@@ -68,7 +68,7 @@ func (a *analysis) logFinding(l *loop, whole *Finding) *Finding {
 	}
 	f := a.blame(whole.Chain, ops)
 	f.Severity, f.Array, f.Axis, f.Growth = Note, whole.Array, whole.Axis, "O(n²) bytes"
-	f.Message = fmt.Sprintf("%s fill %s one element a step", a.share(f.Ops), f.Array)
+	f.Message = fmt.Sprintf("%s write to %s, one element a step", a.share(f.Ops), f.Array)
 	f.Detail = "each With copies the array: O(n²) bytes, which appending to a Go slice would save"
 	return f
 }

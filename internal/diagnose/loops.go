@@ -109,17 +109,10 @@ func (a *analysis) loopChain(l *loop) []site.Frame {
 	shared := len(chain)
 	for _, s := range l.body {
 		if len(a.opsAt[s]) >= shortSweep && a.Ops[a.opsAt[s][0]].Jitted == a.Ops[l.outermost().op].Jitted {
-			shared = min(shared, commonCallers(chain, a.Chain(s)))
+			shared = min(shared, site.CommonCallers(chain, a.Chain(s)))
 		}
 	}
 	return chain[max(len(chain)-shared-1, 0):]
-}
-
-func commonCallers(a, b []site.Frame) (n int) {
-	for n < min(len(a), len(b)) && a[len(a)-1-n] == b[len(b)-1-n] {
-		n++
-	}
-	return n
 }
 
 // adoptConsumers gives a loop the sites that take up its results one by one afterwards:

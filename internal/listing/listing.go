@@ -25,10 +25,12 @@ type Line struct {
 	Ops    int  // how many it stands for
 	Marked bool // it holds one of Options.Marked
 
-	order int     // its place among the op lines
-	runs  []run   // the ops that it stands for
-	same  *Line   // the line whose name it takes, as a loop's state takes that of its first value
-	value []value // the arrays that an input stands for
+	chain []site.Frame // the calls that lead to its first op
+	depth int          // how many of them, from the outermost, all its ops share
+	order int          // its place among the op lines
+	runs  []run        // the ops that it stands for
+	same  *Line        // the line whose name it takes, as a loop's state takes that of its first value
+	value []value      // the arrays that an input stands for
 }
 
 type value = record.Value
@@ -155,20 +157,25 @@ func (l *lister) irregularLine(it *item) *Line {
 }
 
 func repeatLine(times, how string, body []*Line) *Line {
-	line := &Line{Heading: "repeated " + times, Body: body, Frame: body[0].Frame}
-	if line.Frame.Line > 0 {
-		line.Heading += " at " + Position(line.Frame)
-	}
-	line.Heading += how
+	line := &Line{Heading: "repeated " + times, Body: body, chain: body[0].chain, depth: body[0].depth}
 	for _, inner := range body {
 		line.Ops += inner.Ops
 		line.Marked = line.Marked || inner.Marked
+		line.depth = min(line.depth, inner.depth, site.CommonCallers(line.chain, inner.chain))
 	}
+	// A helper that only part of the body goes through cannot hold the loop.
+	if len(line.chain) > 0 {
+		line.Frame = line.chain[max(len(line.chain)-line.depth-1, 0)]
+		line.Heading += " at " + Position(line.Frame)
+	}
+	line.Heading += how
 	return line
 }
 
 func (l *lister) opLine(runs []run) *Line {
 	line := &Line{runs: runs, order: len(l.opLines), Frame: l.Frame(l.Ops[runs[0].op].Site)}
+	line.chain = l.Chain(l.Ops[runs[0].op].Site)
+	line.depth = len(line.chain)
 	for _, r := range runs {
 		l.lineOf[r.op] = line
 		line.Ops += l.Weight(int(r.op))

@@ -12,17 +12,22 @@ import (
 	"github.com/ravel-go/ravel/internal/site"
 )
 
-// Position returns a frame as FILE:LINE, with a path under the working directory made short.
+// Position returns a frame as FILE:LINE.
 func Position(f site.Frame) string {
 	if f.Line == 0 {
 		return "(unknown)"
 	}
+	return fmt.Sprintf("%s:%d", File(f.File), f.Line)
+}
+
+// File returns a source's name fit to print, with a path under the working directory made short.
+func File(name string) string {
 	if dir, err := os.Getwd(); err == nil {
-		if short, err := filepath.Rel(dir, f.File); err == nil && filepath.IsLocal(short) {
-			f.File = short
+		if short, err := filepath.Rel(dir, name); err == nil && filepath.IsLocal(short) {
+			name = short
 		}
 	}
-	return fmt.Sprintf("%s:%d", screen.Inert(f.File, ""), f.Line)
+	return screen.Inert(name, "")
 }
 
 // Binding returns the line's name with its type.

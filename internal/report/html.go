@@ -24,6 +24,9 @@ func escape(text string) string { return html.EscapeString(screen.Inert(text, "\
 // pre overrides a notebook's own dress for code.
 const pre = `<pre style="margin:0;padding:0;background:none;color:inherit;white-space:pre-wrap;word-break:normal;overflow-wrap:anywhere;font:12px/1.45 ` + monospace + `">`
 
+// tallestPicture is the most ops that are drawn one by one. A browser stalls on many more.
+const tallestPicture = 2000
+
 // HTML writes the findings, then the graph as a picture beside the source. Its styles are inline, so that it changes nothing around it.
 func (r *Report) HTML(full bool) string {
 	var b strings.Builder
@@ -36,10 +39,10 @@ func (r *Report) HTML(full bool) string {
 	for _, f := range r.Findings {
 		r.findingHTML(&b, f)
 	}
-	if r.Count > 0 {
+	if unfolded := full && r.Count <= tallestPicture; r.Count > 0 {
 		fmt.Fprintf(&b, `<div style="display:flex;flex-wrap:wrap;gap:8px 16px;align-items:flex-start;margin-top:12px">`+
 			`<div style="flex:0 1 auto;overflow-x:auto">%s</div><div style="flex:0 1 auto;min-width:0">%s</div></div>`,
-			picture(r.listing(full), full), r.sourceHTML(Style{Full: full}))
+			picture(r.listing(unfolded), unfolded), r.sourceHTML(Style{Full: full}))
 	}
 	if text := r.jitText(Style{Full: full}); text != "" {
 		fmt.Fprintf(&b, `<details><summary style="cursor:pointer">Under Jit: %s</summary>%s%s</pre></details>`,
@@ -86,7 +89,7 @@ func (r *Report) sourceHTML(s Style) string {
 	for _, line := range r.withContext(lines) {
 		if line.File != last.File {
 			fmt.Fprintf(&b, row+figures, "font-weight:bold;margin:4px 0 2px;border-bottom:1px solid rgba(128,128,128,.4)", "", pre,
-				"<b>"+escape(strings.TrimSuffix(listing.Position(line), fmt.Sprint(":", line.Line)))+"</b>", "ops", "bytes", "time")
+				"<b>"+escape(listing.File(line.File))+"</b>", "ops", "bytes", "time")
 		} else if line.Line > last.Line+1 {
 			fmt.Fprintf(&b, row+figures, "", "⋮", pre, "", "", "", "")
 		}

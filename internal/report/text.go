@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -103,7 +104,7 @@ func (r *Report) jitText(s Style) (text string) {
 			text += ", which --full shows\n"
 		}
 	}
-	fusions, more := some(s, r.optimized().fusions, 4)
+	fusions, more := some(s, r.optimized().fusions, 3)
 	for _, f := range fusions {
 		if text += "Jit fuses " + tally(f.Prims) + " at " + listing.Position(f.At); f.Times > 1 {
 			text += fmt.Sprintf(", %d times", f.Times)
@@ -136,14 +137,18 @@ func (r *Report) linesText(s Style) string {
 	lines, more := some(s, r.Lines, 6)
 	var b strings.Builder
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprint(table, "ops\tbytes\ttime\t  line\n")
+	title, position := "line", listing.Position
+	if first := lines[0]; !slices.ContainsFunc(lines, func(l LineCost) bool { return l.File != first.File }) {
+		title, position = "line of "+listing.File(first.File), func(f site.Frame) string { return strconv.Itoa(f.Line) }
+	}
+	fmt.Fprintf(table, "ops\tbytes\ttime\t  %s\n", title)
 	width := 0
 	for _, l := range lines {
-		width = max(width, len([]rune(listing.Position(l.Frame))))
+		width = max(width, len([]rune(position(l.Frame))))
 	}
 	for _, l := range lines {
 		text, _ := r.source.quote(l.Frame, max(quoteWidth-30-width, 40))
-		where := strings.TrimRight(fmt.Sprintf("%-*s  %s", width, listing.Position(l.Frame), text), " ")
+		where := strings.TrimRight(fmt.Sprintf("%-*s  %s", width, position(l.Frame), text), " ")
 		fmt.Fprintf(table, "%d\t%s\t%s\t  %s\n", l.Ops, size(l.Bytes), seconds(l.Time), where)
 	}
 	table.Flush()

@@ -51,3 +51,11 @@ func (id ID) Frames() []Frame {
 	}
 	return locator().Frames(id)
 }
+
+// CommonCallers counts the outermost calls that two chains share.
+func CommonCallers(a, b []Frame) (n int) {
+	for n < min(len(a), len(b)) && a[len(a)-1-n] == b[len(b)-1-n] {
+		n++
+	}
+	return n
+}

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/ravel-go/ravel/internal/site"
@@ -18,13 +19,14 @@ type link struct {
 
 // locator finds sites from the frames of the calling goroutine, which cost nothing to keep.
 type locator struct {
-	mu    sync.Mutex
-	ids   map[link]site.ID
-	links []link
+	mu      sync.Mutex
+	ids     map[link]site.ID
+	links   []link
+	located map[link]site.Frame // by call alone, as a recursion makes many sites of few calls
 }
 
 // Locator serves every Machine.
-var Locator site.Locator = &locator{ids: map[link]site.ID{}}
+var Locator site.Locator = &locator{ids: map[link]site.ID{}, located: map[link]site.Frame{}}
 
 func (l *locator) Here(chain bool) (id site.ID) {
 	t := current()
@@ -57,14 +59,21 @@ func (l *locator) intern(k link) site.ID {
 	return id
 }
 
-func (l *locator) Frames(id site.ID) []site.Frame {
-	if id == 0 {
-		return nil
-	}
+func (l *locator) Frames(id site.ID) (frames []site.Frame) {
 	l.mu.Lock()
-	k := l.links[id-1]
-	l.mu.Unlock()
-	return append(l.Frames(k.inner), k.machine.Locate(k.call))
+	defer l.mu.Unlock()
+	for id != 0 {
+		k := l.links[id-1]
+		id, k.inner = k.inner, 0
+		frame, ok := l.located[k]
+		if !ok {
+			frame = k.machine.Locate(k.call)
+			l.located[k] = frame
+		}
+		frames = append(frames, frame)
+	}
+	slices.Reverse(frames)
+	return frames
 }
 
 // Caller is runtime.Caller for the user's calls, which have no program counter.
