@@ -3,6 +3,7 @@ package front
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"maps"
 	"regexp"
@@ -26,6 +27,8 @@ var syntaxHints = []struct {
 	{regexp.MustCompile(`\w\(\(\w+, *\w*`), `Go has no tuples: pass the sizes one by one, as in arrays.Zeros(2, 3)`},
 	{regexp.MustCompile(`'[^'\\]{2,}'`), `a Go string has double quotes`},
 	{regexp.MustCompile(`^\s+[%!]\w`), `a magic or a shell command stands only at the top level of a cell`},
+	{regexp.MustCompile(`\s(and|or)\s|(^|[\s(])not\s`), `write &&, || and ! for numbers, and for arrays (a > 0) & (b > 0), | and !`},
+	{regexp.MustCompile(`\blambda\b`), `a Go function literal is written func(x *arrays.Array) *arrays.Array { return … }`},
 	{regexp.MustCompile(`~[\w(]`), `write !m to negate a mask, and ^x to flip bits`},
 }
 
@@ -41,7 +44,7 @@ func syntaxHint(at Span) string {
 
 // pythonNames says what stands in Go for a name that a Python user reaches for.
 var pythonNames = map[string]string{
-	"None":  "write nil, or arrays.NewAxis in a subscript",
+	"None":  "in a subscript write arrays.NewAxis, and elsewhere nil",
 	"True":  "write true",
 	"False": "write false",
 	"float": "write float64, or x.Float() to read an array of one element",
@@ -88,6 +91,10 @@ func (u *unit) typeHint(message string, path []ast.Node) string {
 		return u.nameHint(id, path[len(path)-2])
 	case strings.Contains(message, "(value of type func("):
 		return u.uncalledHint(path)
+	case strings.Contains(message, "type *arrays.Array) cannot be ordered"):
+		return "write x.Maximum(y) or x.Minimum(y) element by element, and x.Max() or x.Min() of one array"
+	case strings.HasPrefix(message, "cannot assign to") && slices.ContainsFunc(path, func(n ast.Node) bool { return u.sugars[n].form == writeForm }):
+		return "arrays never change, so x[i] = v gives the variable x a new one: put this array in a variable first"
 	case strings.Contains(message, "mismatched types") && strings.Contains(message, "*arrays.Array"),
 		readAsNumber.MatchString(message):
 		return "an array is no Go number: x.Float(), x.Int() and x.Bool() read one of one element, and arrays.New makes one"
@@ -95,7 +102,7 @@ func (u *unit) typeHint(message string, path []ast.Node) string {
 	return u.outdatedHint(path)
 }
 
-var readAsNumber = regexp.MustCompile(`type \*arrays\.Array\) (as|to type) (float|u?int|bool)|\) as \*arrays\.Array value`)
+var readAsNumber = regexp.MustCompile(`type \*arrays\.Array\) ((as|to type) (float|u?int|bool)|must be integer)|\) as \*arrays\.Array value`)
 
 func (u *unit) nameHint(id *ast.Ident, parent ast.Node) string {
 	if selector, ok := parent.(*ast.SelectorExpr); ok && slices.Contains(numpyNames, id.Name) {
@@ -104,8 +111,11 @@ func (u *unit) nameHint(id *ast.Ident, parent ast.Node) string {
 	if hint, ok := pythonNames[id.Name]; ok {
 		return hint
 	}
-	if s, ok := parent.(*ast.AssignStmt); ok && slices.Contains(s.Lhs, ast.Expr(id)) && s.Tok.String() == "=" {
+	if s, ok := parent.(*ast.AssignStmt); ok && slices.Contains(s.Lhs, ast.Expr(id)) && s.Tok == token.ASSIGN {
 		return fmt.Sprintf("a new variable is defined with :=, as in %s := …", id.Name)
+	}
+	if u.packagePath(id.Name) != "" {
+		return fmt.Sprintf("%s is a package: %[1]s? says what it holds", id.Name)
 	}
 	candidates := slices.Concat(u.scope.Names(), slices.Collect(maps.Keys(u.scope.packages)), types.Universe.Names())
 	for defined, object := range u.info.Defs {

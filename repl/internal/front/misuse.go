@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 )
 
 // misuses find code that Go accepts, or rejects obscurely, where a NumPy user means something else.
@@ -18,6 +19,7 @@ var misuses = []func(u *unit, n ast.Node, around []ast.Node){
 	(*unit).truncatedFraction,
 	(*unit).discardedResult,
 	(*unit).deadWrite,
+	(*unit).printedAddress,
 }
 
 func (u *unit) findMisuses() {
@@ -44,8 +46,9 @@ func (u *unit) power(n ast.Node, _ []ast.Node) {
 	// ** binds tighter than * and /.
 	if product, ok := base.(*ast.BinaryExpr); ok {
 		base = product.Y
-	} else if c, ok := base.(*ast.CallExpr); ok && u.sugars[c].form == operatorForm && len(c.Args) == 1 {
-		base = c.Args[0]
+	} else if c, ok := base.(*ast.CallExpr); ok && u.sugars[c].form == operatorForm {
+		operands := append([]ast.Expr{c.Fun.(*ast.SelectorExpr).X}, c.Args...)
+		base = slices.MaxFunc(operands, func(a, b ast.Expr) int { return int(a.Pos() - b.Pos()) })
 	}
 	hint := fmt.Sprintf("write math.Pow(%s, %s)", u.text(base), u.text(exponent))
 	if u.isArray(base) {
@@ -150,6 +153,16 @@ func (u *unit) discardedResult(n ast.Node, around []ast.Node) {
 		selector := c.Fun.(*ast.SelectorExpr)
 		u.faultAt(selector.Sel.Pos(), fmt.Sprintf("the result of %s is thrown away: arrays never change, so it returns a new one", method),
 			fmt.Sprintf("write %s = %s", u.text(selector.X), u.text(c)))
+	}
+}
+
+func (u *unit) printedAddress(n ast.Node, _ []ast.Node) {
+	c, ok := n.(*ast.CallExpr)
+	if !ok || !isName(c.Fun, "print") && !isName(c.Fun, "println") || !u.info.Types[c.Fun].IsBuiltin() {
+		return
+	}
+	if slices.ContainsFunc(c.Args, u.isArray) {
+		u.fault(c, fmt.Sprintf("Go's %s writes only an array's address", c.Fun), "write fmt.Println"+strings.TrimPrefix(u.text(c), u.text(c.Fun)))
 	}
 }
 

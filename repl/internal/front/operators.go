@@ -157,7 +157,7 @@ func (u *unit) isOperand(e ast.Expr, within *ast.BinaryExpr) bool {
 	case *types.Slice, *types.Array:
 		hint = fmt.Sprintf("make it an array: arrays.New(%s)", u.text(e))
 	}
-	u.fault(e, fmt.Sprintf("%c needs arrays or numbers, but %s is a %s", u.typed(within.OpPos), u.text(e), TypeName(t)), hint)
+	u.fault(e, fmt.Sprintf("%c needs arrays or numbers, but %s has type %s", u.typed(within.OpPos), u.text(e), TypeName(types.Default(t))), hint)
 	return false
 }
 

@@ -14,6 +14,9 @@ import (
 // parserMargin is room at the start of the file set for the text put before a span to parse it.
 const parserMargin = 64
 
+// parserLimit is what go/parser says at its own limit, which is above ours.
+const parserLimit = "exceeded max nesting depth"
+
 // reader parses a span. It hides array syntax from go/parser behind text of the same
 // length, so positions need no mapping: `a @ b` is read as `a * b` and `x[1:, ::2]` as `x[_      ]`.
 type reader struct {
@@ -36,6 +39,9 @@ func parseDeclaration(keyword string, span Span, words []word) (ast.Decl, *Error
 
 // parseStatements parses the inside of a function's body.
 func parseStatements(span Span, words []word) ([]ast.Stmt, *Error) {
+	if len(words) > 0 && words[0].closes() {
+		return nil, &Error{Kind: SyntaxError, At: span, Message: "unexpected " + words[0].token.String()}
+	}
 	file, err := parseWithin("package p;func _(){", span, words, "\n}")
 	if err != nil {
 		return nil, err
@@ -70,10 +76,11 @@ func parseText(prefix string, span Span, text []byte, suffix string) (*ast.File,
 	file, err := parser.ParseFile(fset, "", whole, parser.SkipObjectResolution)
 	var list scanner.ErrorList
 	if errors.As(err, &list) {
-		first := slices.MinFunc(list, func(a, b *scanner.Error) int { return a.Pos.Offset - b.Pos.Offset })
-		return nil, syntaxError(span, first.Pos.Offset-len(prefix), first.Msg)
+		if first := slices.MinFunc(list, func(a, b *scanner.Error) int { return a.Pos.Offset - b.Pos.Offset }); first.Msg != parserLimit {
+			return nil, syntaxError(span, first.Pos.Offset-len(prefix), first.Msg)
+		}
 	}
-	if tooDeep(file) {
+	if err != nil || tooDeep(file) {
 		return nil, &Error{Kind: LimitError, At: span, Message: fmt.Sprintf("this code nests more than %d deep, which is the limit", maxTreeDepth)}
 	}
 	return file, nil
@@ -87,6 +94,9 @@ func syntaxError(span Span, offset int, message string) *Error {
 	}
 	offset = max(0, min(offset, size))
 	at := span.Slice(offset, offset)
+	if message == "expected 1 expression" {
+		return &Error{Kind: SyntaxError, At: at, Message: "Go has no tuples", Hint: "to see several values, write fmt.Println(a, b)"}
+	}
 	return &Error{Kind: SyntaxError, At: at, Message: message, Hint: syntaxHint(at)}
 }
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// Watch is the function in one call of arrays.Jit or arrays.JitN.
+// Watch is the function in one call of arrays.Jit or arrays.JitN, or any that is given to one of them through a variable.
 type Watch struct {
 	origin
 	// At is the call.
@@ -86,12 +86,36 @@ func (w *wiring) watchJitted(n ast.Node) ast.Node {
 	if !ok || len(c.Args) != 1 {
 		return n
 	}
-	if callee := calledFromArrays(w.out, c); callee == "Jit" || callee == "JitN" {
+	if isJit(calleeOf(w.out, c)) {
 		written := w.original[c].(*ast.CallExpr)
 		id := w.scope.watches.add(&Watch{origin: origin{nil, written.Args[0], w.kept}, At: w.kept.Extent(written)})
 		c.Args[0] = w.hook(c.Lparen, HooksPath, "Watch", w.constant(id), c.Args[0])
 	}
 	return n
+}
+
+func isJit(object types.Object) bool {
+	f, ok := object.(*types.Func)
+	return ok && f != nil && f.Pkg() != nil && f.Pkg().Path() == ArraysPath && (f.Name() == "Jit" || f.Name() == "JitN")
+}
+
+// watchJitValues passes Jit itself through the hook Watch, where it is used as a value and not called.
+func (w *wiring) watchJitValues(holder *ast.BlockStmt) {
+	called := map[ast.Node]bool{}
+	rewrite(holder, func(n ast.Node) ast.Node {
+		if c, ok := n.(*ast.CallExpr); ok {
+			called[ast.Unparen(c.Fun)] = true
+		}
+		return n
+	}, func(n ast.Node) ast.Node {
+		e, ok := n.(*ast.SelectorExpr)
+		if !ok || called[n] || !isJit(w.out.Uses[e.Sel]) {
+			return n
+		}
+		id, t := w.scope.watches.add(&Watch{At: w.kept.Extent(w.original[n])}), w.out.TypeOf(e)
+		watched := w.hook(e.Pos(), HooksPath, "Watch", w.constant(id), e)
+		return typed(w, &ast.TypeAssertExpr{X: watched, Lparen: e.Pos(), Type: typed(w, name(e.Pos(), hidden), t), Rparen: e.Pos()}, t)
+	})
 }
 
 // Reach is what the result of a function depends on, besides its arguments.
@@ -100,8 +124,8 @@ type Reach struct {
 	Definitions map[string]any
 	// Variables holds the globals that it reads and whose values can be compared.
 	Variables []*types.Var
-	// Unwatched names other mutable state that it reads, or is "".
-	Unwatched string
+	// Unwatched says why it may also depend on something else, or is "". Advice says how to avoid that.
+	Unwatched, Advice string
 
 	scope *Scope
 	seen  map[ast.Node]bool
@@ -110,7 +134,11 @@ type Reach struct {
 // Reach follows a jitted function through the functions and function variables that it uses.
 func (s *Scope) Reach(w *Watch) *Reach {
 	r := &Reach{Definitions: map[string]any{}, scope: s, seen: map[ast.Node]bool{}}
-	r.follow(w.value, w.kept)
+	if w.value == nil {
+		r.Unwatched, r.Advice = "Jit gets it through a variable", "call "+w.At.Text()+" by its name"
+	} else {
+		r.follow(w.value, w.kept)
+	}
 	return r
 }
 
@@ -128,10 +156,15 @@ func (r *Reach) follow(root ast.Node, kept *Piece) {
 		case isUsers(object):
 			r.local(object, kept, append(around, n))
 		case isVolatile(object):
-			r.Unwatched = object.Pkg().Name() + "." + object.Name()
+			r.unwatched(object.Pkg().Name() + "." + object.Name())
 		}
 		return true
 	})
+}
+
+func (r *Reach) unwatched(name string) {
+	r.Unwatched = "it reads " + name + ", which can change unseen"
+	r.Advice = "pass what it needs as an argument, or keep that in a variable of its own at the top level"
 }
 
 // onlyWrites recognizes `calls++`, by which a function counts its traces without depending on the count.
@@ -180,7 +213,7 @@ func (r *Reach) superseded(object types.Object) {
 
 func (r *Reach) variable(key string, variable *types.Var) {
 	if !isImmutable(variable.Type()) {
-		r.Unwatched = key
+		r.unwatched(key)
 	} else if !slices.Contains(r.Variables, variable) {
 		r.Variables = append(r.Variables, variable)
 		for _, o := range r.scope.origins[variable] {
@@ -221,7 +254,7 @@ func (r *Reach) local(object types.Object, kept *Piece, path []ast.Node) {
 	_, inDeclaration := path[0].(*ast.FuncDecl)
 	unknownFunction := isFunction(variable.Type()) && variable.Kind() == types.ParamVar && !inDeclaration
 	if assignments > 1 || !isImmutable(variable.Type()) || unknownFunction {
-		r.Unwatched = variable.Name()
+		r.unwatched(variable.Name())
 	}
 }
 

@@ -61,7 +61,7 @@ func (u *unit) pathTo(pos token.Pos) []ast.Node {
 		if e, ok := n.(*ast.BinaryExpr); ok && e.OpPos == pos {
 			own = pos
 		}
-		if own == pos && len(around) >= len(path) {
+		if own == pos && !u.isBlankOfBare(n) && len(around) >= len(path) {
 			path = append(slices.Clone(around), n)
 		}
 		return true
@@ -69,7 +69,13 @@ func (u *unit) pathTo(pos token.Pos) []ast.Node {
 	return path
 }
 
-var madeUpNames = regexp.MustCompile(hidden + `\d*|"main"\.|\bmain\.`)
+// isBlankOfBare recognizes the _ of the `_ = e` as which a bare expression is checked.
+func (u *unit) isBlankOfBare(n ast.Node) bool {
+	s, ok := u.current.tree().(*ast.AssignStmt)
+	return ok && u.current.bare && n == s.Lhs[0]
+}
+
+var madeUpNames = regexp.MustCompile(hidden + `\d*|"main"\.|\bmain\.| in assignment to _ identifier`)
 
 // asTyped replaces the generated code that a message quotes by the user's own.
 func (u *unit) asTyped(message string, path []ast.Node) string {
@@ -77,6 +83,11 @@ func (u *unit) asTyped(message string, path []ast.Node) string {
 	for _, n := range path {
 		if _, ok := n.(ast.Stmt); ok {
 			statement = n
+		}
+	}
+	for n := range ast.Preorder(statement) {
+		if c, ok := n.(*ast.CallExpr); ok && u.sugars[c].to.IsValid() && strings.Contains(message, " in argument to ") {
+			message = strings.ReplaceAll(message, " in argument to "+types.ExprString(c.Fun), "")
 		}
 	}
 	ast.Inspect(statement, func(n ast.Node) bool {

@@ -27,7 +27,7 @@ func (u *unit) addDefinitions(p *piece) {
 		spec := &ast.ValueSpec{Values: s.Rhs}
 		for _, target := range s.Lhs {
 			id, ok := target.(*ast.Ident)
-			if !ok {
+			if !ok || id.Name != "_" && slices.ContainsFunc(spec.Names, func(other *ast.Ident) bool { return other.Name == id.Name }) {
 				return // the checker says why
 			}
 			spec.Names = append(spec.Names, id)

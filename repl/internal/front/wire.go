@@ -10,12 +10,20 @@ import (
 	"github.com/ravel-go/ravel/repl/internal/engine"
 )
 
-// The packages through which running code calls the session. The session declares their functions.
+// The packages through which running code calls the session. The session supplies their functions.
+// The second stands apart so that a cell without arrays does not pay for importing them.
 const (
-	// HooksPath holds Reached(statement int), Show(values ...any), Closure(id int) any and Watch(id int, f any) any.
-	HooksPath = "ravel/hooks"
-	// OperatorsPath holds Evaluate(expression int, operands ...any) *arrays.Array.
-	OperatorsPath = "ravel/operators"
+	HooksPath   = "ravel/hooks"
+	HooksSource = `package hooks
+func Reached(statement int)
+func Show(values ...any)
+func Closure(id int) any
+func Watch(id int, f any) any`
+
+	OperatorsPath   = "ravel/operators"
+	OperatorsSource = `package operators
+import "` + ArraysPath + `"
+func Evaluate(expression int, operands ...any) *arrays.Array`
 )
 
 // wiring makes the engine's copy of a unit: globals without initializers, and the calls of hooks.
@@ -145,6 +153,7 @@ func (w *wiring) copyPiece(kept *Piece) ast.Stmt {
 	holder := block(token.NoPos, Clone(tree, w.copyInfo))
 	w.guardClosures(holder)
 	w.announceEntries(holder)
+	w.watchJitValues(holder)
 	rewrite(holder, w.fuseOperators, func(n ast.Node) ast.Node { return w.throughPointer(w.watchJitted(n)) })
 	return holder.List[0]
 }

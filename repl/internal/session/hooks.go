@@ -3,8 +3,6 @@ package session
 import (
 	"go/types"
 
-	"github.com/ravel-go/ravel/arrays"
-	"github.com/ravel-go/ravel/internal/expression"
 	"github.com/ravel-go/ravel/repl/internal/engine"
 	"github.com/ravel-go/ravel/repl/internal/front"
 )
@@ -12,22 +10,10 @@ import (
 // addHooks declares the functions through which running code calls the session.
 func (s *Session) addHooks() {
 	s.engine.Add(engine.Package{
-		Path: front.HooksPath,
-		Source: `package hooks
-func Reached(statement int)
-func Show(values ...any)
-func Closure(id int) any
-func Watch(id int, f any) any`,
+		Path: front.HooksPath, Source: front.HooksSource,
 		Symbols: map[string]any{"Reached": s.reached, "Show": s.show, "Closure": s.closure, "Watch": s.watch},
 	})
-	// This one stands apart so that a cell without arrays does not pay for importing them.
-	s.engine.Add(engine.Package{
-		Path: front.OperatorsPath,
-		Source: `package operators
-import "` + front.ArraysPath + `"
-func Evaluate(expression int, operands ...any) *arrays.Array`,
-		Symbols: map[string]any{"Evaluate": s.evaluate},
-	})
+	s.engine.Add(engine.Package{Path: front.OperatorsPath, Source: front.OperatorsSource, Symbols: map[string]any{"Evaluate": s.evaluate}})
 }
 
 func (s *Session) reached(statement int) {
@@ -40,10 +26,6 @@ func (s *Session) reached(statement int) {
 	if e != nil && e.atEnd != nil && statement == len(e.step.Statements) {
 		e.atEnd()
 	}
-}
-
-func (s *Session) evaluate(id int, operands ...any) *arrays.Array {
-	return expression.Evaluate(s.scope.Expression(id).Code, operands...).(*arrays.Array)
 }
 
 // recompiled is the body of a closure, compiled against the names of some time.

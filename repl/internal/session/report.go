@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/token"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -83,6 +84,8 @@ func excerpt(at front.Span) []string {
 	return []string{lead + visible(after), strings.Repeat(" ", uniseg.StringWidth(lead)) + "^"}
 }
 
+const arrayError = "ArrayError"
+
 var failureNames = map[engine.Cause]string{
 	engine.Panicked:    "Panic",
 	engine.Exited:      "Exit",
@@ -96,7 +99,7 @@ func (s *Session) failure(f *engine.Failure) *Error {
 	name, message, hint := failureNames[f.Cause], f.Message, ""
 	switch fault, ok := f.Value.(*arrays.Error); {
 	case ok && fault != nil:
-		name, message, hint = "ArrayError", fault.Op+": "+fault.Message, fault.Hint
+		name, message, hint = arrayError, fault.Op+": "+fault.Message, fault.Hint
 	case f.Cause == engine.Exited && !s.options.Interactive:
 		return &Error{Name: name, Message: message, ExitCode: f.Code}
 	case f.Cause == engine.Exited:
@@ -106,13 +109,23 @@ func (s *Session) failure(f *engine.Failure) *Error {
 	if len(frames) == 0 {
 		return newError(name, front.Span{}, message, hint)
 	}
-	e := newError(name, s.spanAt(frames[0].Pos), message, hint)
+	at := s.spanAt(frames[0].Pos)
+	if b := s.blame.Load(); b != nil && name == arrayError && f.Value == b.err && b.pos.IsValid() {
+		at = s.spanAt(b.pos)
+	}
+	if before, _ := at.Surroundings(); strings.HasPrefix(message, "Bool: needs one element") && !strings.HasSuffix(before, "Bool") {
+		message = "an array as a condition" + strings.TrimPrefix(message, "Bool:")
+		hint = "ask (x > 0).All() or (x > 0).Any(); combine masks with & and |; choose element by element with arrays.Where"
+	}
+	e := newError(name, at, message, hint)
 	e.Traceback = append(e.Traceback, s.callers(frames, f.Omitted)...)
 	if f.Goroutine {
 		e.Traceback = append(e.Traceback, "  in a goroutine")
 	}
 	return e
 }
+
+var anonymous = regexp.MustCompile(`^(func\d[\d.func]*)?$`)
 
 // maxCallers is how many lines a traceback gives to calls.
 const maxCallers = 10
@@ -121,7 +134,10 @@ const maxCallers = 10
 func (s *Session) callers(frames []engine.Frame, omitted int) (lines []string) {
 	i := 1
 	for ; i < len(frames) && len(lines) < maxCallers; i++ {
-		at, callee := s.spanAt(frames[i].Pos), cmp.Or(front.FunctionName(frames[i-1].Function), "the cell")
+		at, callee := s.spanAt(frames[i].Pos), front.FunctionName(frames[i-1].Function)
+		if anonymous.MatchString(callee) {
+			callee = "a function literal"
+		}
 		line := fmt.Sprintf("  in %s, called at %s: %s", callee, at.Position(), strings.TrimSpace(excerpt(at)[0]))
 		times := 1
 		for ; i+1 < len(frames) && frames[i+1] == frames[i] && frames[i].Function == frames[i-1].Function; i++ {

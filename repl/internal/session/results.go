@@ -37,11 +37,14 @@ func (s *Session) keep(count int, variable *types.Var) {
 		return
 	}
 	r := &s.results
-	newest := result{count: count, variable: variable}
+	newest, known := result{count: count, variable: variable}, 0
 	if v := s.engine.Var(variable); v.IsValid() && !isolate(v, s.options.Interactive) {
 		// A view, a closure or a map hides how much it holds, but that was allocated since the last one.
 		allocated := heapBytes("/gc/heap/allocs:bytes")
-		newest.bytes, r.allocated = max(allocated-r.allocated, 1), allocated
+		if x, ok := v.Interface().(*arrays.Array); ok && x != nil {
+			known = x.Nbytes()
+		}
+		newest.bytes, r.allocated = max(allocated-r.allocated, known, 1), allocated
 	}
 	s.names.Lock()
 	defer s.names.Unlock()
@@ -49,7 +52,8 @@ func (s *Session) keep(count int, variable *types.Var) {
 	if len(r.kept) == maxResults {
 		s.forget(0)
 	}
-	if newest.bytes > 0 && heapBytes("/gc/heap/live:bytes") > maxResultBytes {
+	// While the whole heap is small there is nothing to gain. The newest value may not be counted in it yet.
+	if newest.bytes > 0 && heapBytes("/gc/heap/live:bytes")+known > maxResultBytes {
 		s.trimResults(maxResultBytes - newest.bytes)
 	}
 	r.kept = append(r.kept, newest)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/ravel-go/ravel/internal/bundle"
 	"github.com/ravel-go/ravel/internal/screen"
@@ -41,6 +42,8 @@ type Session struct {
 	journal export.Journal
 	folders *folder.Importer
 	bodies  map[*front.Closure]recompiled
+
+	blame atomic.Pointer[blame] // for the last expression that failed
 
 	// state guards what any goroutine may ask at any time.
 	state     sync.Mutex

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/ravel-go/ravel/arrays"
 	"github.com/ravel-go/ravel/internal/retrace"
 	"github.com/ravel-go/ravel/repl/internal/front"
 )
@@ -30,6 +31,12 @@ type reading struct {
 
 // watch stands between a call of Jit and its argument.
 func (s *Session) watch(id int, f any) any {
+	switch jit := f.(type) {
+	case func(any) arrays.Func:
+		return func(f any) arrays.Func { return jit(s.watch(id, f)) }
+	case func(any) arrays.FuncN:
+		return func(f any) arrays.FuncN { return jit(s.watch(id, f)) }
+	}
 	if reflect.ValueOf(f).Kind() != reflect.Func {
 		return f // Jit says what is wrong with it
 	}
@@ -57,10 +64,9 @@ func (w *watcher) stale() (reason string) {
 	}
 	if !w.watch.Noted {
 		w.watch.Noted = true
-		fmt.Fprintf(os.Stderr, "%s: note: this function is traced again on every call, as it reads %s, which can change unseen; pass what it needs as an argument\n",
-			w.watch.At.Position(), w.reach.Unwatched)
+		fmt.Fprintf(os.Stderr, "%s: note: this function is traced again on every call, as %s\n  %s\n", w.watch.At.Position(), w.reach.Unwatched, w.reach.Advice)
 	}
-	return "it reads " + w.reach.Unwatched + ", which can change unseen"
+	return w.reach.Unwatched
 }
 
 // follow finds what the function reaches now, and returns a name whose meaning has changed, or "".
