@@ -1,6 +1,8 @@
 package engine_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -136,5 +138,16 @@ func main() { for i := range 2 { _ = fmt.Sprint(arrays.Ones(i + 1).Sum()) } }`)
 		if failure := p.call("main"); failure != nil {
 			b.Fatal(failure)
 		}
+	}
+}
+
+// BenchmarkLargeLiteral shows how loading grows with the size of a function.
+func BenchmarkLargeLiteral(b *testing.B) {
+	for _, n := range []int{2_000, 20_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			for b.Loop() {
+				mustLoad(b, "package main; func main() { _ = []float64{"+strings.Repeat("1.5, ", n)+"} }").call("main")
+			}
+		})
 	}
 }

@@ -217,7 +217,13 @@ func (p *Program) Release(v *types.Var) {
 }
 
 // Func returns a declared function, or a method that takes its receiver first.
-func (p *Program) Func(f *types.Func) reflect.Value { return p.funcValue(p.declared[f]) }
+func (p *Program) Func(f *types.Func) reflect.Value {
+	fn := p.declared[f]
+	if fn != nil && fn.Code() != nil {
+		fn.Code().Prepare()
+	}
+	return p.funcValue(fn)
+}
 
 // Init returns the function that initializes a unit's variables and calls its init functions.
 func (p *Program) Init(pkg *types.Package) func() {

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"unsafe"
+	"weak"
 
 	"github.com/ravel-go/ravel/repl/internal/engine/abi"
 )
@@ -41,9 +42,37 @@ type Code struct {
 	// Err, if set, is why the code cannot run.
 	Err error
 
-	compile sync.Once
-	binder  Binder
-	idle    sync.Pool // of frames
+	idle sync.Pool // of frames
+
+	mu       sync.Mutex
+	frames   int                  // how many have been made
+	compiled weak.Pointer[Binder] // most cells run once, and yaegi's form of one is many times its size
+	kept     *Binder              // compiled, before the first frame and from the second on
+}
+
+// Prepare compiles the code, which its first call would otherwise take the time for.
+func (c *Code) Prepare() { _, _ = c.binder(0) } // the call reports the error
+
+// binder returns the compiled Source, or nil if there is none, for as many more frames.
+func (c *Code) binder(frames int) (*Binder, error) {
+	if c.Source == "" || c.Err != nil {
+		return nil, c.Err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	binder := c.compiled.Value()
+	if binder == nil {
+		compiled, err := c.Machine.Compile(c)
+		if err != nil {
+			return nil, err
+		}
+		binder, c.compiled = &compiled, weak.Make(&compiled)
+	}
+	c.frames += frames
+	if c.kept = binder; c.frames == 1 {
+		c.kept = nil
+	}
+	return binder, nil
 }
 
 // Slot is a variable of a frame.

@@ -42,14 +42,12 @@ func (c *Code) newFrame(t *thread) *Frame {
 	f := &Frame{code: c, own: make([]unsafe.Pointer, len(c.Slots)), exit: &firstExit}
 	f.Slots = f.own
 	var interpreted []reflect.Value
-	if c.Source != "" {
-		c.compile.Do(func() { c.binder, c.Err = c.Machine.Compile(c) })
+	binder, err := c.binder(1)
+	if err != nil {
+		t.abort(&Failure{Cause: Fatal, Message: err.Error()})
 	}
-	if c.Err != nil {
-		t.abort(&Failure{Cause: Fatal, Message: c.Err.Error()})
-	}
-	if c.binder != nil {
-		instance := c.binder(f)
+	if binder != nil {
+		instance := (*binder)(f)
 		interpreted, f.exit, f.body = instance.Slots, instance.Exit, instance.Body
 	}
 	for i, s := range c.Slots {
