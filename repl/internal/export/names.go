@@ -124,7 +124,7 @@ func (n *names) reference(object types.Object) string {
 	return n.qualifier(object.Pkg().Path(), object.Pkg().Name()) + "." + object.Name()
 }
 
-var markedName = regexp.MustCompile(`\x00(\d+)\.([\pL\pN_]+)`)
+var markedName = regexp.MustCompile(`\x00(\d+)\.([\w[:^ascii:]]+)`)
 
 // spell writes a type with the names that reference gives.
 func spell(t types.Type, reference func(types.Object) string) string {

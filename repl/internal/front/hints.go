@@ -13,29 +13,29 @@ import (
 
 // syntaxHints match the line of a syntax error.
 var syntaxHints = []struct {
-	line *regexp.Regexp
+	line string // a pattern, compiled only after an error so that start-up does not pay for it
 	hint string
 }{
-	{regexp.MustCompile(`^\s*(import \w+|from \w+.* import )`), `this is Go: arrays and the standard library need no import, as in arrays.Zeros(3)`},
-	{regexp.MustCompile(`^\s*def \w+\(`), `a Go function is written func f(x *arrays.Array) *arrays.Array { … }`},
-	{regexp.MustCompile(`^\s*for \w+(, *\w+)? in `), `a Go loop is written for i := range n { … }, or for i, row := range x { … }`},
-	{regexp.MustCompile(`(^|\s)#`), `a comment starts with //`},
-	{regexp.MustCompile(`\*\*=`), `Go has no ** operator: write x = x.Pow(2)`},
-	{regexp.MustCompile(`[(,] *keepdims *= *\w`), `Go has no keyword arguments: write x.KeepDims().Sum(0)`},
-	{regexp.MustCompile(`\w\((.*, *)?\w+ *= *[^=]`), `Go has no keyword arguments: pass them in order, as in x.Sum(0)`},
-	{regexp.MustCompile(`(^|[(=,]) *\[+ *-?[\d.]+ *,`), `a Go list has a type: write arrays.New([]float64{1, 2, 3})`},
-	{regexp.MustCompile(`\w\(\(\w+, *\w*`), `Go has no tuples: pass the sizes one by one, as in arrays.Zeros(2, 3)`},
-	{regexp.MustCompile(`'[^'\\]{2,}'`), `a Go string has double quotes`},
-	{regexp.MustCompile(`^\s+[%!]\w`), `a magic or a shell command stands only at the top level of a cell`},
-	{regexp.MustCompile(`\s(and|or)\s|(^|[\s(])not\s`), `write &&, || and ! for numbers, and for arrays (a > 0) & (b > 0), | and !`},
-	{regexp.MustCompile(`\blambda\b`), `a Go function literal is written func(x *arrays.Array) *arrays.Array { return … }`},
-	{regexp.MustCompile(`~[\w(]`), `write !m to negate a mask, and ^x to flip bits`},
+	{`^\s*(import \w+|from \w+.* import )`, `this is Go: arrays and the standard library need no import, as in arrays.Zeros(3)`},
+	{`^\s*def \w+\(`, `a Go function is written func f(x *arrays.Array) *arrays.Array { … }`},
+	{`^\s*for \w+(, *\w+)? in `, `a Go loop is written for i := range n { … }, or for i, row := range x { … }`},
+	{`(^|\s)#`, `a comment starts with //`},
+	{`\*\*=`, `Go has no ** operator: write x = x.Pow(2)`},
+	{`[(,] *keepdims *= *\w`, `Go has no keyword arguments: write x.KeepDims().Sum(0)`},
+	{`\w\((.*, *)?\w+ *= *[^=]`, `Go has no keyword arguments: pass them in order, as in x.Sum(0)`},
+	{`(^|[(=,]) *\[+ *-?[\d.]+ *,`, `a Go list has a type: write arrays.New([]float64{1, 2, 3})`},
+	{`\w\(\(\w+, *\w*`, `Go has no tuples: pass the sizes one by one, as in arrays.Zeros(2, 3)`},
+	{`'[^'\\]{2,}'`, `a Go string has double quotes`},
+	{`^\s+[%!]\w`, `a magic or a shell command stands only at the top level of a cell`},
+	{`\s(and|or)\s|(^|[\s(])not\s`, `write &&, || and ! for numbers, and for arrays (a > 0) & (b > 0), | and !`},
+	{`\blambda\b`, `a Go function literal is written func(x *arrays.Array) *arrays.Array { return … }`},
+	{`~[\w(]`, `write !m to negate a mask, and ^x to flip bits`},
 }
 
 func syntaxHint(at Span) string {
 	line := at.Source.Line(at.Source.file.PositionFor(at.Pos(), false).Line)
 	for _, row := range syntaxHints {
-		if row.line.MatchString(line) {
+		if regexp.MustCompile(row.line).MatchString(line) {
 			return row.hint
 		}
 	}
@@ -96,13 +96,13 @@ func (u *unit) typeHint(message string, path []ast.Node) string {
 	case strings.HasPrefix(message, "cannot assign to") && slices.ContainsFunc(path, func(n ast.Node) bool { return u.sugars[n].form == writeForm }):
 		return "arrays never change, so x[i] = v gives the variable x a new one: put this array in a variable first"
 	case strings.Contains(message, "mismatched types") && strings.Contains(message, "*arrays.Array"),
-		readAsNumber.MatchString(message):
+		regexp.MustCompile(readAsNumber).MatchString(message):
 		return "an array is no Go number: x.Float(), x.Int() and x.Bool() read one of one element, and arrays.New makes one"
 	}
 	return u.outdatedHint(path)
 }
 
-var readAsNumber = regexp.MustCompile(`type \*arrays\.Array\) ((as|to type) (float|u?int|bool)|must be integer)|\) as \*arrays\.Array value`)
+const readAsNumber = `type \*arrays\.Array\) ((as|to type) (float|u?int|bool)|must be integer)|\) as \*arrays\.Array value`
 
 func (u *unit) nameHint(id *ast.Ident, parent ast.Node) string {
 	if selector, ok := parent.(*ast.SelectorExpr); ok && slices.Contains(numpyNames, id.Name) {

@@ -33,7 +33,7 @@ func mustRun(t testing.TB, s *Session, cell string) {
 	}
 }
 
-func expect(t *testing.T, s *Session, cell, want string) {
+func expectText(t *testing.T, s *Session, cell, want string) {
 	t.Helper()
 	if got := outputOf(t, s, cell); !strings.Contains(got, want) {
 		t.Errorf("%.200s\ngave %.500q, which lacks %q", cell, got, want)
@@ -94,10 +94,10 @@ func TestAnInterruptStopsTheCellAndKeepsTheSession(t *testing.T) {
 		if failure, ok := errors.AsType[*Error](err); !ok || failure.Name != "Interrupt" {
 			t.Errorf("%s gave %v", cell, err)
 		}
-		expect(t, s, "next()", fmt.Sprintln(i+2))
+		expectText(t, s, "next()", fmt.Sprintln(i+2))
 	}
 	s.Interrupt()
-	expect(t, s, "1 + 1", "2\n")
+	expectText(t, s, "1 + 1", "2\n")
 }
 
 func liveMegabytes() uint64 {
@@ -141,18 +141,18 @@ func TestOutKeepsSmallValuesBesideLargeOnes(t *testing.T) {
 	for _, cell := range []string{"7", "arrays.Arange(3)", "arrays.Ones(10_000_000)", "arrays.Ones(10_000_001)", "arrays.Ones(10_000_002)", "8"} {
 		outputOf(t, s, cell)
 	}
-	expect(t, s, "Out[1] + Out[2] + len(Out[5])", "[10000009 10000010 10000011]")
-	expect(t, s, "Out[3]", "there is no Out[3]")
+	expectText(t, s, "Out[1] + Out[2] + len(Out[5])", "[10000009 10000010 10000011]")
+	expectText(t, s, "Out[3]", "there is no Out[3]")
 }
 
 func TestLimits(t *testing.T) {
 	s := newTestSession(t)
-	expect(t, s, strings.Repeat("(", 150)+"1"+strings.Repeat(")", 150), "1\n")
-	expect(t, s, strings.Repeat("(", 100_000), "the limit is")
-	expect(t, s, "1"+strings.Repeat("+1", 100_000), "the limit")
-	expect(t, s, strings.Repeat("^", 1_000_000)+"1", "the limit")
-	expect(t, s, strings.Repeat("x\n", front.MaxCellBytes), "the limit is")
-	expect(t, s, "len([]int{"+strings.Repeat("1,", 20_000)+"})", "20000\n")
+	expectText(t, s, strings.Repeat("(", 150)+"1"+strings.Repeat(")", 150), "1\n")
+	expectText(t, s, strings.Repeat("(", 100_000), "the limit is")
+	expectText(t, s, "1"+strings.Repeat("+1", 100_000), "the limit")
+	expectText(t, s, strings.Repeat("^", 1_000_000)+"1", "the limit")
+	expectText(t, s, strings.Repeat("x\n", front.MaxCellBytes), "the limit is")
+	expectText(t, s, "len([]int{"+strings.Repeat("1,", 20_000)+"})", "20000\n")
 }
 
 func TestScriptsAsPeopleSaveThem(t *testing.T) {

@@ -3,7 +3,6 @@ package session
 import (
 	"go/types"
 	"reflect"
-	"runtime/metrics"
 	"slices"
 	"strings"
 
@@ -88,10 +87,4 @@ func isolate(v reflect.Value, copyArrays bool) bool {
 		return true
 	}
 	return v.Kind() <= reflect.Complex128
-}
-
-func heapBytes(metric string) int {
-	sample := []metrics.Sample{{Name: metric}}
-	metrics.Read(sample)
-	return int(sample[0].Value.Uint64())
 }

@@ -30,6 +30,7 @@ type Session struct {
 	ctx            context.Context // ends when the running cell is interrupted
 	results        results
 	scripts        int // how many %run are in progress
+	collected      int // how many bytes the process had allocated at the last collection between cells
 	previousFolder string
 
 	recordings []*recording // the innermost last
@@ -143,6 +144,7 @@ func (s *Session) runCounted(code front.Span, m manner) error {
 	if err != nil {
 		s.record((*export.Journal).Fail)
 	}
+	s.collectAfterLargeCells()
 	s.state.Lock()
 	defer s.state.Unlock()
 	s.history[m.count-1].Failed = err != nil
