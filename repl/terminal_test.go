@@ -105,9 +105,9 @@ func TestCompletionAndHelp(t *testing.T) {
 	c := newHome(t).console("NO_COLOR=1")
 	c.press("matrix := arrays.Ones(2, 3)\r", "In [2]:$")
 	c.press("matr\t", "In [2]: matrix$")
-	c.press(".T().Cum\t", "matrix.T().Cum\nCumprod\nCumsum\n2 matching")
-	c.press("\t\t", "matrix.T().Cumsum\n…2/2 function")
-	c.press("\r(", "In [2]: matrix.T().Cumsum($")
+	c.press(".T().Cum\t", "matrix.T().Cum\n…Cumprod…Cumsum…matching")
+	c.press("\t", "\n1/…function")
+	c.press("\x07s\t(", "In [2]: matrix.T().Cumsum($")
 	c.press("\x1b[Z", "Cumsum(axis")
 	c.press("0)[-1]\r", "In [2]: matrix.T().Cumsum(0)[-1]\nOut[2]: [3. 3.]\n\nIn [3]:$")
 }

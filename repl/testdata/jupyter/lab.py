@@ -169,7 +169,7 @@ async def main(chromium: str, shots: Path) -> None:
         devtools = f"http://127.0.0.1:{written_file(profile, 'DevToolsActivePort').split()[0]}"
         tab = json.load(urlopen(Request(f"{devtools}/json/new?about:blank", method="PUT")))
         page = Page(await websocket_connect(tab["webSocketDebuggerUrl"]))
-        await page.call("Emulation.setDeviceMetricsOverride", width=1000, height=1700, deviceScaleFactor=1, mobile=False)
+        await page.call("Emulation.setDeviceMetricsOverride", width=1100, height=1400, deviceScaleFactor=1, mobile=False)
         # JupyterLab has no current notebook until its tab has the focus.
         await page.call("Emulation.setFocusEmulationEnabled", enabled=True)
         await page.call("Page.navigate", url=f"{server['url']}lab/tree/tour.ipynb?token={token}")
