@@ -47,6 +47,8 @@ func (b *body) literal(c *ssa.Const) unsafe.Pointer {
 		v.SetInt(c.Int64())
 	case v.CanUint():
 		v.SetUint(c.Uint64())
+	case v.Kind() == reflect.UnsafePointer:
+		*(*uint64)(p) = c.Uint64()
 	case v.CanFloat():
 		v.SetFloat(rounded(c.Value, t.Size))
 	case v.CanComplex():

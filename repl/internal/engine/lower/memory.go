@@ -41,12 +41,33 @@ func (b *body) alloc(v *ssa.Alloc) {
 }
 
 func (b *body) load(v *ssa.UnOp) {
+	if onlyCounted(v) {
+		return
+	}
 	p, z := b.slot(v.X), b.slot(v)
 	t := b.slotType(z)
 	b.step(func(f *vm.Frame) { t.Move(f.Slots[z], deref(f, p)) })
 }
 
+// onlyCounted reports whether v is an array of which a range loop takes only the indices. Go does not evaluate it.
+func onlyCounted(v *ssa.UnOp) bool {
+	_, array := v.Type().Underlying().(*types.Array)
+	_, called := v.X.(*ssa.Call)
+	k := v.Block()
+	return array && !called && len(*v.Referrers()) == 0 &&
+		k.Instrs[len(k.Instrs)-2] == v && len(k.Succs) == 1 && k.Succs[0].Comment == "rangeindex.loop"
+}
+
+// isBlank reports whether address is that of a field named _, which stays zero.
+func isBlank(address ssa.Value) bool {
+	field, ok := address.(*ssa.FieldAddr)
+	return ok && pointee(field.X.Type()).Underlying().(*types.Struct).Field(field.Field).Name() == "_"
+}
+
 func (b *body) store(s *ssa.Store) {
+	if isBlank(s.Addr) {
+		return
+	}
 	p, x := b.slot(s.Addr), b.slot(s.Val)
 	t := b.slotType(x)
 	b.step(func(f *vm.Frame) { t.Move(deref(f, p), f.Slots[x]) })

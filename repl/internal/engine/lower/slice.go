@@ -178,6 +178,9 @@ func appendStep(c operands) vm.Step {
 			return
 		}
 		if more.Len > s.Cap-s.Len {
+			if s.Len+more.Len < 0 {
+				f.Panic(runtimeError("runtime error: growslice: len out of range"))
+			}
 			vm.CheckSize(s.Len+more.Len, elem.Size)
 			t.At(f.Slots[z]).Grow(more.Len)
 		}

@@ -94,6 +94,13 @@ func main() {
 			fmt.Print(i)
 		}
 	})
+	try("range nil array value", func() {
+		for i := range *pa {
+			fmt.Print(i)
+		}
+	})
+	try("copy nil array", func() { _ = *pa })
+	try("append", func() { _ = append(make([]struct{}, huge-1), struct{}{}) })
 	try("nil func", func() { f() })
 	try("nil interface", func() { _ = e.Error() })
 	try("nil method value", func() { _ = e.Error })

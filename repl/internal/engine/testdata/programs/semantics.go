@@ -6,6 +6,7 @@ import (
 	"math"
 	"sync"
 	"time"
+	"unsafe"
 )
 
 var (
@@ -91,6 +92,8 @@ func copies() {
 		_ int
 		f float64
 	}
+	type stringer interface{ String() string }
+	fmt.Println(blank{1, 2}, stringer(time.Hour) == fmt.Stringer(time.Hour), unsafe.Pointer(uintptr(0)) == nil)
 	keys := map[any]int{blank{f: 1}: 1, [1]string{"a"}: 2, nil: 3, point{}: 4}
 	fmt.Println(keys[blank{f: 1}], keys[[1]string{"a"}], keys[nil], keys[struct{ x, y int }{}], blank{f: math.NaN()} == blank{f: math.NaN()})
 }
