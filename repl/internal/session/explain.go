@@ -71,6 +71,7 @@ func (s *Session) conclude(r *recording, failure error) *Explanation {
 	trace := r.Stop()
 	s.recordings = s.recordings[:len(s.recordings)-1]
 	defer s.unobserved()()
+	defer trace.Frugally()()
 	report.UseSource(s.sourceText)
 	e := &Explanation{Report: report.New(trace, append(r.before, s.arrayNames()...), s.subject)}
 	e.edits = s.fixes(e.Findings)
