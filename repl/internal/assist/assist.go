@@ -26,7 +26,8 @@ type Magic struct {
 	// Name has its one or two percent signs.
 	Name string
 	// Usage is what follows the name, as in "[-n N] STATEMENT". Completion offers its flags, its
-	// choices (a|b), files for FILE, folders for DIR or FOLDER, and Go for CODE, STATEMENT, SETUP or NAME.
+	// choices (a|b), files for FILE, folders for DIR or FOLDER, magics for MAGIC, the
+	// environment's names for NAME=VALUE, and Go for CODE, STATEMENT or SETUP.
 	Usage string
 }
 

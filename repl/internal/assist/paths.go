@@ -15,6 +15,7 @@ const maxPaths = 1000
 type pathRules struct {
 	// inString is the quote of the Go string around it. Without one it is a command's argument.
 	inString    byte
+	inShell     bool
 	onlyFolders bool
 }
 
@@ -58,7 +59,7 @@ func (r pathRules) quote(name string) string {
 	}
 	var text strings.Builder
 	for _, c := range []byte(name) {
-		if strings.IndexByte(special, c) >= 0 {
+		if c == ' ' || r.inShell && strings.IndexByte(special, c) >= 0 {
 			text.WriteByte('\\')
 		}
 		text.WriteByte(c)
@@ -76,7 +77,7 @@ func (r pathRules) unquote(typed string) string {
 	}
 	var text strings.Builder
 	for i := 0; i < len(typed); i++ {
-		if typed[i] == '\\' && i+1 < len(typed) {
+		if typed[i] == '\\' && i+1 < len(typed) && (r.inShell || typed[i+1] == ' ') {
 			i++
 		}
 		text.WriteByte(typed[i])

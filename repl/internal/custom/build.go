@@ -99,8 +99,13 @@ func (w *workshop) prepare(ctx context.Context) error {
 	if len(wanted) == 0 {
 		return nil
 	}
-	if _, err := w.run(ctx, append([]string{"get"}, wanted...)...); err != nil {
-		return fmt.Errorf("cannot fetch %s (%w)", strings.Join(wanted, " and "), err)
+	// With ravel's own version pinned, asking for less than it needs is an error and not a downgrade.
+	own, err := w.run(ctx, "list", "-m", "-f", "{{.Path}}@{{.Version}}", ravelModule)
+	if err != nil {
+		return err
+	}
+	if _, err := w.run(ctx, append([]string{"get", strings.TrimSpace(string(own))}, wanted...)...); err != nil {
+		return fmt.Errorf("cannot add %s (%w)", strings.Join(wanted, " and "), err)
 	}
 	return nil
 }

@@ -8,8 +8,8 @@ import (
 	"go/types"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ravel-go/ravel/repl/internal/front"
@@ -24,14 +24,16 @@ const displayPath = "github.com/ravel-go/ravel/display"
 type writer struct {
 	*selection
 	*names
-	files    *token.FileSet
-	revision string // the variable that tells a redefined function which body is current
+	files *token.FileSet
+	// importPath returns the path by which a program imports a package of the session.
+	importPath func(string) (string, error)
+	revision   string // the variable that tells a redefined function which body is current
 }
 
 // Program returns the journal as a formatted program. The file set is that of the session.
-func (j *Journal) Program(files *token.FileSet) ([]byte, error) {
+func (j *Journal) Program(files *token.FileSet, importPath func(string) (string, error)) ([]byte, error) {
 	s := newSelection(j)
-	w := &writer{selection: s, names: newNames(s), files: files}
+	w := &writer{selection: s, names: newNames(s), files: files, importPath: importPath}
 	w.revision = w.unused("revision")
 	main, err := w.main()
 	if err != nil {
@@ -47,12 +49,14 @@ func (j *Journal) Program(files *token.FileSet) ([]byte, error) {
 
 func (w *writer) imports() (string, error) {
 	var groups [2]string
-	for _, imported := range slices.Sorted(maps.Keys(w.packages)) {
-		if strings.HasPrefix(imported, ".") || filepath.IsAbs(imported) {
-			return "", fmt.Errorf("the session uses the folder %s, which a Go program can only import by its module's path", imported)
+	for _, own := range slices.Sorted(maps.Keys(w.packages)) {
+		imported, err := w.importPath(own)
+		if err != nil {
+			return "", err
 		}
+		w.packages[own].Path.Value = strconv.Quote(imported)
 		root, _, _ := strings.Cut(imported, "/")
-		groups[min(strings.Count(root, "."), 1)] += w.print(w.packages[imported], nil) + "\n"
+		groups[min(strings.Count(root, "."), 1)] += w.print(w.packages[own], nil) + "\n"
 	}
 	if len(w.packages) == 0 {
 		return "", nil

@@ -13,8 +13,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/mod/modfile"
-
 	"github.com/ravel-go/ravel/repl/internal/engine/library"
 	"github.com/ravel-go/ravel/repl/internal/engine/library/extract"
 	"github.com/ravel-go/ravel/repl/internal/front"
@@ -66,21 +64,6 @@ func (v *version) readFile(context *build.Context, name string) error {
 	text, err := os.ReadFile(path)
 	v.texts[name] = string(text)
 	return err
-}
-
-// inModule returns the folder for an import path in the module around base, or "".
-func inModule(base, path string) string {
-	for root := base; ; root = filepath.Join(root, "..") {
-		if text, err := os.ReadFile(filepath.Join(root, "go.mod")); err == nil {
-			if rest, ok := strings.CutPrefix(path+"/", modfile.ModulePath(text)+"/"); ok {
-				return filepath.Join(root, rest)
-			}
-			return ""
-		}
-		if absolute, err := filepath.Abs(root); err != nil || filepath.Dir(absolute) == absolute {
-			return ""
-		}
-	}
 }
 
 // Describe returns the import path that users know a package by, and its doc comments.

@@ -58,6 +58,7 @@ func cutCursor(code string) (string, int) {
 }
 
 func TestComplete(t *testing.T) {
+	t.Setenv("RAVEL_TYPED", "1")
 	s := newAssistedSession(t)
 	// Each case gives all the matches, or after a + some of them.
 	for _, c := range [][2]string{
@@ -144,6 +145,8 @@ func TestComplete(t *testing.T) {
 		{"%timeit -", "+-n -r"},
 		{"r := %timeit -o x.Cumsu", "Cumsum"},
 		{"%run de", "demo.ravel"},
+		{"%run data/my", `data/my\ notes.txt`},
+		{"%env RAVEL_TYP", "RAVEL_TYPED"},
 		{"%cd ", "data/ shapes/"},
 		{"!cat data/my", `data/my\ notes.txt`},
 		{`!cat data/my\ n`, `data/my\ notes.txt`},
@@ -161,6 +164,15 @@ func TestComplete(t *testing.T) {
 		} else if len(texts) == 1 && start < end && !strings.EqualFold(code[start:start+1], strings.TrimPrefix(texts[0], "%")[:1]) && code[start] != '%' {
 			t.Errorf("%q: %q replaces %q", c[0], texts[0], code[start:end])
 		}
+	}
+}
+
+func TestCompletedPathsRun(t *testing.T) {
+	s := newTestSession(t)
+	writeFiles(t, map[string]string{"my work/a (1).ravel": "6 * 7"})
+	for _, c := range [][2]string{{"%cd my", "my work"}, {"%run a", "42"}} {
+		start, _, matches := s.Complete(c[0], len(c[0]))
+		expect(t, s, c[0][:start]+matches[0].Text, c[1])
 	}
 }
 

@@ -37,7 +37,10 @@ func (s *Session) export(c *invocation) error {
 		return usageError(line, "%s was not written by %%export: to replace it, write %%export -f %[1]s", path)
 	}
 	var program []byte
-	if err := s.withScope(func() (err error) { program, err = s.journal.Program(s.scope.Files()); return err }); err != nil {
+	if err := s.withScope(func() (err error) {
+		program, err = s.journal.Program(s.scope.Files(), s.folders.ModulePath)
+		return err
+	}); err != nil {
 		return err
 	}
 	if err := atomicfile.WriteBytes(path, program); err != nil {

@@ -127,3 +127,13 @@ func TestFilesImportFromTheirOwnFolder(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestExportImportsFoldersByTheirModule(t *testing.T) {
+	s := newTestSession(t)
+	writeFiles(t, map[string]string{"lib/lib.go": "package lib\nconst N = 4"})
+	expect(t, s, "import \"./lib\"\nlib.N", "4")
+	expect(t, s, "%export main.go", "the folder lib", "go mod init")
+	writeFiles(t, map[string]string{"go.mod": "module example.com/project"})
+	expect(t, s, "%export main.go", "wrote main.go")
+	expect(t, s, "%run main.go", "4")
+}

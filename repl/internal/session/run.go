@@ -43,7 +43,7 @@ func (s *Session) runFile(c *invocation) error {
 	defer func(outer []string) { os.Args, s.scripts = outer, s.scripts-1 }(os.Args)
 	os.Args, s.scripts = args, s.scripts+1
 
-	source := s.addSource(args[0], string(text))
+	source := s.addSource(path, string(text))
 	if kind == ".go" {
 		return unlessCleanExit(s.runProgram(source))
 	}

@@ -55,7 +55,7 @@ func (s *Session) shell(c *invocation) error {
 	return nil
 }
 
-var quotedOrBare = regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`)
+var quotedOrBare = regexp.MustCompile(`"[^"]*"|'[^']*'|(?:\\ |\S)+`)
 
 // words splits a magic's arguments at spaces that are not in quotes.
 func words(line front.Span) []string {
@@ -70,7 +70,7 @@ func unquoted(text string) string {
 	if n := len(text); n >= 2 && text[0] == text[n-1] && (text[0] == '"' || text[0] == '\'') {
 		return text[1 : n-1]
 	}
-	return text
+	return strings.ReplaceAll(text, `\ `, " ")
 }
 
 // pathOf reads a path as it is typed for a shell: perhaps in quotes, and with ~ for the home folder.
