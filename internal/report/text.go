@@ -127,7 +127,9 @@ func tally(prims []string) string {
 		counts[prim]++
 		return counts[prim] > 1
 	})
-	return strings.Join(each(kinds, func(prim string) string { return fmt.Sprintf("%s×%d", prim, counts[prim]) }), ", ")
+	return strings.Join(each(kinds, func(prim string) string {
+		return strings.TrimSuffix(fmt.Sprintf("%s×%d", prim, counts[prim]), "×1")
+	}), ", ")
 }
 
 func (r *Report) linesText(s Style) string {

@@ -125,7 +125,7 @@ func TestHint(t *testing.T) {
 	for try := 0; try < 10 && got == ""; try++ {
 		got = outputOf(t, s, busy)
 	}
-	if !strings.Contains(got, fmt.Sprintf("hint: In[%d]:3 ran about", s.Count())) || !strings.Contains(got, "%explain") {
+	if !strings.Contains(got, fmt.Sprintf("thousands from In[%d]:3;", s.Count())) || !strings.Contains(got, "%explain") {
 		t.Errorf("got %q", got)
 	}
 	for _, cell := range []string{"x = arrays.Ones(100000)\n" + busy, "%hints off", "x = arrays.Ones(3)\n" + busy} {

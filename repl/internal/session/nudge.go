@@ -10,6 +10,7 @@ import (
 	"github.com/ravel-go/ravel/internal/listing"
 	"github.com/ravel-go/ravel/internal/sampler"
 	"github.com/ravel-go/ravel/internal/screen"
+	"github.com/ravel-go/ravel/internal/units"
 )
 
 func init() {
@@ -49,19 +50,10 @@ func (s *Session) nudging(run func() error) error {
 	s.nudge.sampler = sampler.Start()
 	err := run()
 	if spot, ok := s.stopSampling(); ok && s.nudge.isOn() {
-		s.hint(fmt.Sprintf("hint: %s ran about %d tiny array ops; %%%%explain above the cell shows why (%%hints off hides this)",
-			listing.Position(spot.Frame), roughly(spot.Ops)))
+		s.hint(fmt.Sprintf("hint: about %s in tiny array ops, thousands from %s; try %%explain (%%hints off hides this)",
+			units.Seconds(spot.Time.Seconds(), 1), listing.Position(spot.Frame)))
 	}
 	return err
-}
-
-// roughly keeps the two digits that an estimate is good for.
-func roughly(n int) int {
-	unit := 1
-	for n/unit >= 100 {
-		unit *= 10
-	}
-	return n / unit * unit
 }
 
 // stopSampling ends the running cell's sampling, if there is any.
