@@ -147,4 +147,3 @@ func partOf(v any) part {
 	}
 	panic(fault.Hinted(fault.New(ErrType, "the float %v is not an index", v), partsHint))
 }
-

@@ -37,12 +37,12 @@ def fractional(x: Array) -> Array:
     return x if x.dtype.kind == "f" else x.astype("float64")
 
 
-def quantiles(function: Callable[..., Array], x: Array, q: Any, axis: int | None = None, keepdims: bool = False) -> Array:
+def quantiles(function: Callable[..., Array], x: Array, q: Any, axis: int | None = None, **options: Any) -> Array:
     """Bools have quantiles too, and those of nothing are NaN."""
     x = fractional(x)
     if x.size == 0:
-        return np.full(np.shape(q) + x.sum(axis, keepdims=keepdims).shape, np.nan, np.result_type(x, q))
-    return function(x, q, axis, keepdims=keepdims)
+        return np.full(np.shape(q) + x.sum(axis, **options).shape, np.nan, np.result_type(x, q))
+    return function(x, q, axis, **options)
 
 
 def shown(x: Array) -> str:
