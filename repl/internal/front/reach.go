@@ -14,6 +14,9 @@ type Watch struct {
 	At Span
 	// Noted says that the user has been told that the function is traced on every call.
 	Noted bool
+
+	reach      *Reach // as of that generation, since a call of Jit in a loop asks again and again
+	generation int
 }
 
 // Watch returns what the hook Watch was given the number of. Any goroutine may call it.
@@ -133,7 +136,11 @@ type Reach struct {
 
 // Reach follows a jitted function through the functions and function variables that it uses.
 func (s *Scope) Reach(w *Watch) *Reach {
+	if w.reach != nil && w.generation == s.generation {
+		return w.reach
+	}
 	r := &Reach{Definitions: map[string]any{}, scope: s, seen: map[ast.Node]bool{}}
+	w.reach, w.generation = r, s.generation
 	if w.value == nil {
 		r.Unwatched, r.Advice = "Jit gets it through a variable", "call "+w.At.Text()+" by its name"
 	} else {
