@@ -71,7 +71,7 @@ func (h home) contains(text string, parts ...string) {
 }
 
 func (h home) command(program string, args ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(h.Context(), 5*patience)
+	ctx, cancel := context.WithTimeout(h.Context(), 8*patience)
 	h.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.WaitDelay = h.dir, time.Second

@@ -22,7 +22,10 @@ func jupyterHome(t *testing.T) home {
 
 func (h home) python(args ...string) string {
 	h.Helper()
-	return h.succeeds(h.finish(h.command(os.Getenv("RAVEL_PYTHON"), args...)))
+	cmd := h.command(os.Getenv("RAVEL_PYTHON"), args...)
+	// A script must be able to stop the servers that it started, and they to finish writing to the folder.
+	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, patience
+	return h.succeeds(h.finish(cmd))
 }
 
 func (h home) script(name string, args ...string) string {

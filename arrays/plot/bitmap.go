@@ -1,7 +1,9 @@
 package plot
 
 import (
+	"image"
 	"math"
+	"slices"
 
 	"github.com/ravel-go/ravel/internal/interrupt"
 )
@@ -15,10 +17,21 @@ type bitmap struct {
 // rasterize marks lines one pixel wide, and dots of the given width.
 func (f frame) rasterize(s shapes, dotWidth int) bitmap {
 	b := bitmap{f.width, f.height, make([]bool, f.width*f.height)}
+	// A tangled line soon paints its middle solid, and a segment inside that adds nothing.
+	const segmentsPerGrowth = 4096
+	var solid image.Rectangle
+	drawn := 0
 	for _, path := range s.paths {
 		for i, p := range path[1:] {
-			interrupt.Check()
+			from, to := image.Pt(b.pixel(path[i])), image.Pt(b.pixel(p))
+			if from.In(solid) && to.In(solid) {
+				continue
+			}
 			b.segment(path[i], p)
+			if drawn++; drawn%segmentsPerGrowth == 0 {
+				interrupt.Check()
+				solid = b.largerSolid(solid, from.Add(to).Div(2))
+			}
 		}
 	}
 	reach := float64(dotWidth-1) / 2
@@ -29,6 +42,48 @@ func (f frame) rasterize(s shapes, dotWidth int) bitmap {
 		b.fill(box[0], box[1])
 	}
 	return b
+}
+
+// largerSolid grows a wholly marked rectangle, and another from a seed, and returns the larger.
+func (b bitmap) largerSolid(solid image.Rectangle, seed image.Point) image.Rectangle {
+	solid, other := b.grow(solid), b.grow(image.Rect(seed.X, seed.Y, seed.X+1, seed.Y+1))
+	if other.Dx()*other.Dy() > solid.Dx()*solid.Dy() {
+		return other
+	}
+	return solid
+}
+
+// grow widens r by rows and columns that are wholly marked. It returns nothing where r itself is not.
+func (b bitmap) grow(r image.Rectangle) image.Rectangle {
+	if !b.isSolid(r) {
+		return image.Rectangle{}
+	}
+	for before := (image.Rectangle{}); r != before; {
+		before = r
+		for _, edge := range [...]func() image.Rectangle{
+			func() image.Rectangle { return image.Rect(r.Min.X-1, r.Min.Y, r.Min.X, r.Max.Y) },
+			func() image.Rectangle { return image.Rect(r.Max.X, r.Min.Y, r.Max.X+1, r.Max.Y) },
+			func() image.Rectangle { return image.Rect(r.Min.X, r.Min.Y-1, r.Max.X, r.Min.Y) },
+			func() image.Rectangle { return image.Rect(r.Min.X, r.Max.Y, r.Max.X, r.Max.Y+1) },
+		} {
+			if b.isSolid(edge()) {
+				r = r.Union(edge())
+			}
+		}
+	}
+	return r
+}
+
+func (b bitmap) isSolid(r image.Rectangle) bool {
+	if !r.In(image.Rect(0, 0, b.width, b.height)) {
+		return false
+	}
+	for row := r.Min.Y; row < r.Max.Y; row++ {
+		if slices.Contains(b.marks[row*b.width:][r.Min.X:r.Max.X], false) {
+			return false
+		}
+	}
+	return true
 }
 
 func (b bitmap) pixel(p point) (column, row int) {

@@ -177,3 +177,17 @@ func BenchmarkMillionPoints(b *testing.B) {
 		})
 	}
 }
+
+func TestSkippingSolidAreasChangesNoPixel(t *testing.T) {
+	f, values := frame{width: 300, height: 200}, arrays.Rand(2).Random(60_000).Floats()
+	want := bitmap{f.width, f.height, make([]bool, f.width*f.height)}
+	var path []point
+	for i := 0; i < len(values); i += 2 {
+		if path = append(path, point{values[i] * 300, values[i+1] * 200}); i > 0 {
+			want.segment(path[i/2-1], path[i/2])
+		}
+	}
+	if got := f.rasterize(shapes{paths: [][]point{path}}, 1); !slices.Equal(got.marks, want.marks) {
+		t.Error("the pictures differ")
+	}
+}
