@@ -2,6 +2,11 @@ package front
 
 import (
 	"errors"
+	"flag"
+	"math/rand/v2"
+	"regexp"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -33,12 +38,42 @@ var t T
 type Box[E any] struct{ v E }
 var box Box[T]`
 
-// FuzzCell takes any text through the front end and the engine's lowering, and runs none of it.
-// It must give steps that load, or an error at a place in the user's text.
 func FuzzCell(f *testing.F) {
 	for _, seed := range seeds {
 		f.Add(seed)
 	}
+	f.Fuzz(newChecker())
+}
+
+var mutations = flag.Int("mutations", 1500, "how many cells TestMutatedCells makes")
+
+// TestMutatedCells mixes whole words and lines of the seeds, which gets past the parser more often than bytes do.
+func TestMutatedCells(t *testing.T) {
+	check, random := newChecker(), rand.New(rand.NewPCG(1, 2))
+	units := []*regexp.Regexp{regexp.MustCompile(`(?s)\w+|:=|\.\.\.|.`), regexp.MustCompile(`[^\n]+|\n`)}
+	for range *mutations {
+		unit := units[random.IntN(len(units))]
+		pool := unit.FindAllString(strings.Join(seeds, "\n")+"\n"+prelude, -1)
+		words := unit.FindAllString(seeds[random.IntN(len(seeds))], -1)
+		for range 1 + random.IntN(2) {
+			at := random.IntN(len(words))
+			words = slices.Replace(words, at, at+random.IntN(2), pool[random.IntN(len(pool))])
+		}
+		text := strings.Join(words, "")
+		func() {
+			defer func() {
+				if r := recover(); r != nil {
+					t.Errorf("%q: %v\n%s", text, r, debug.Stack())
+				}
+			}()
+			check(t, text)
+		}()
+	}
+}
+
+// newChecker returns a test that takes any text through the front end and the engine's lowering, and runs
+// none of it. The text must give steps that load, or an error at a place in it.
+func newChecker() func(*testing.T, string) {
 	scope := NewScope(engine.Packages())
 	machine := engine.New(scope.Files())
 	scope.ImportWith(machine)
@@ -67,7 +102,7 @@ func FuzzCell(f *testing.F) {
 		scope.Discard()
 		return err
 	}
-	f.Fuzz(func(t *testing.T, text string) {
+	return func(t *testing.T, text string) {
 		scope.Reset()
 		if err := load(scope.AddSource("prelude", prelude).Body()); err != nil {
 			t.Fatal(err)
@@ -82,8 +117,8 @@ func FuzzCell(f *testing.F) {
 				fault.At.Surroundings()
 			}
 			if err != nil && (strings.Contains(err.Error(), "internal error") || strings.Contains(err.Error(), hidden) && !strings.Contains(text, hidden)) {
-				t.Fatal(err)
+				t.Errorf("%q: %v", text, err)
 			}
 		}
-	})
+	}
 }
