@@ -10,8 +10,13 @@ import (
 	"github.com/ravel-go/ravel/repl/internal/engine"
 )
 
-// EntriesPath is the package of the hooks Watching() bool and Enter(entry int, variables ...any).
-const EntriesPath = "ravel/entries"
+// The package of the hooks through which an Entry announces itself.
+const (
+	EntriesPath   = "ravel/entries"
+	EntriesSource = `package entries
+func Watching() bool
+func Enter(entry int, variables ...any)`
+)
 
 // Entry is a statement that may iterate over an array. While the hook Watching says
 // so, it passes its variables to the hook Enter, so that it can be run again on them.

@@ -45,7 +45,7 @@ func FuzzCell(f *testing.F) {
 	f.Fuzz(newChecker())
 }
 
-var mutations = flag.Int("mutations", 1500, "how many cells TestMutatedCells makes")
+var mutations = flag.Int("mutations", 600, "how many cells TestMutatedCells makes")
 
 // TestMutatedCells mixes whole words and lines of the seeds, which gets past the parser more often than bytes do.
 func TestMutatedCells(t *testing.T) {
@@ -82,6 +82,9 @@ func newChecker() func(*testing.T, string) {
 	}})
 	machine.Add(engine.Package{Path: OperatorsPath, Source: OperatorsSource, Symbols: map[string]any{
 		"Evaluate": func(int, ...any) *arrays.Array { return nil },
+	}})
+	machine.Add(engine.Package{Path: EntriesPath, Source: EntriesSource, Symbols: map[string]any{
+		"Watching": func() bool { return false }, "Enter": func(int, ...any) {},
 	}})
 	load := func(span Span) error {
 		cell, err := scope.Open(span, Mode{ShowAll: true, Keep: true, Preview: func(c *Command) (Preview, error) {

@@ -20,6 +20,7 @@ var misuses = []func(u *unit, n ast.Node, around []ast.Node){
 	(*unit).discardedResult,
 	(*unit).deadWrite,
 	(*unit).printedAddress,
+	(*unit).missingBody,
 }
 
 func (u *unit) findMisuses() {
@@ -163,6 +164,12 @@ func (u *unit) printedAddress(n ast.Node, _ []ast.Node) {
 	}
 	if slices.ContainsFunc(c.Args, u.isArray) {
 		u.fault(c, fmt.Sprintf("Go's %s writes only an array's address", c.Fun), "write fmt.Println"+strings.TrimPrefix(u.text(c), u.text(c.Fun)))
+	}
+}
+
+func (u *unit) missingBody(n ast.Node, _ []ast.Node) {
+	if function, ok := n.(*ast.FuncDecl); ok && function.Body == nil {
+		u.faultAt(function.Name.Pos(), "missing function body", "its { must stand on the same line")
 	}
 }
 

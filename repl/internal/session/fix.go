@@ -28,10 +28,8 @@ type edit struct {
 
 func (s *Session) addEntryHooks() {
 	s.engine.Add(engine.Package{
-		Path: front.EntriesPath,
-		Source: `package entries
-func Watching() bool
-func Enter(entry int, variables ...any)`,
+		Path:    front.EntriesPath,
+		Source:  front.EntriesSource,
 		Symbols: map[string]any{"Watching": s.watching, "Enter": s.enterLoop},
 	})
 }
