@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"syscall"
 
 	"github.com/ravel-go/ravel/repl/internal/custom"
 )
@@ -28,7 +29,7 @@ func build(args []string) error {
 	if err := order.Check(); err != nil {
 		return usageError{err}
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	added, err := order.Build(ctx)
 	if ctx.Err() != nil {

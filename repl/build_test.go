@@ -83,10 +83,11 @@ signal.Apply(func(n int) int { return n + 1 }, box{})
 signal.*a*?
 f.Scale?
 f.Step?
+mat.NewDense(1, 2, []float64{3, 4}).Norm(2) * 111
 // %%
 signal.First([]int{1})`))
-	h.contains(got.stdout, "0.5\nfalse\n[1 3 5]\n1\n8\n7\n21\n", "signal.Calls\nsignal.Gain\nsignal.Taps\n", "Scale multiplies each sample.", "Step takes one sample.")
-	h.contains(got.stderr, "-e:17:", "First", "generic")
+	h.contains(got.stdout, "0.5\nfalse\n[1 3 5]\n1\n8\n7\n21\n", "signal.Calls\nsignal.Gain\nsignal.Taps\n", "Scale multiplies each sample.", "Step takes one sample.", "555")
+	h.contains(got.stderr, "-e:18:", "First", "generic")
 }
 
 func TestBuildRefusesWrongCalls(t *testing.T) {

@@ -33,7 +33,7 @@ type Magic struct {
 
 // probe is Scope.Probe. Half-typed code can break what the front end assumes
 // of a tree, and that may cost an answer but not the session.
-func (a *Assistant) probe(before, after string, use func(*front.Probe)) {
+func (a *Assistant) probe(before, typed, after string, use func(*front.Probe)) {
 	defer func() { _ = recover() }()
-	a.Scope.Probe(before, after, use)
+	a.Scope.Probe(before, typed, after, use)
 }

@@ -41,7 +41,7 @@ func (a *Assistant) Complete(code string, cursor int) (start int, matches []Matc
 	if !place.Code || place.Import || !front.Locate(before[:start]).Code {
 		return cursor, nil
 	}
-	a.probe(before[:start], code[cursor:], func(p *front.Probe) { matches = completeName(p, before[start:]) })
+	a.probe(before[:start], before[start:], code[cursor:], func(p *front.Probe) { matches = completeName(p, before[start:]) })
 	return start, matches
 }
 

@@ -60,7 +60,7 @@ func (a *Assistant) nameHelp(code string, end int, withSource bool) (help string
 	if !token.IsIdentifier(code[start:end]) {
 		return "", false
 	}
-	a.probe(code[:start], code[end:], func(p *front.Probe) {
+	a.probe(code[:start], code[start:end], code[end:], func(p *front.Probe) {
 		all := candidates(p)
 		at := slices.IndexFunc(all, func(c candidate) bool { return c.name == code[start:end] })
 		if at < 0 {
@@ -117,7 +117,7 @@ func (a *Assistant) Help(at front.Span, withSource bool) (string, error) {
 }
 
 func (a *Assistant) namesAfter(qualifier string) (names []string) {
-	a.probe(qualifier, "", func(p *front.Probe) {
+	a.probe(qualifier, "", "", func(p *front.Probe) {
 		for _, c := range candidates(p) {
 			names = append(names, c.name)
 		}
@@ -144,7 +144,7 @@ func (a *Assistant) search(qualifier, pattern string) string {
 
 // expressionHelp gives an expression's type, and help on that.
 func (a *Assistant) expressionHelp(subject string) (help string) {
-	a.probe("("+subject+").", "", func(p *front.Probe) {
+	a.probe("("+subject+").", "", "", func(p *front.Probe) {
 		if _, whole := p.Operand.(*ast.ParenExpr); !whole || typeName(p.Info.TypeOf(p.Operand)) == "" {
 			return
 		}

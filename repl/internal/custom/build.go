@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ravel-go/ravel/repl/internal/engine/library"
 )
 
 // workshop is the throw-away module.
@@ -43,7 +45,11 @@ func (o Order) Build(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := w.writeMain(paths); err != nil {
+	borrowed, err := w.borrowedPackages(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := w.writeMain(slices.Concat(paths, borrowed)); err != nil {
 		return nil, err
 	}
 	w.logf("compiling")
@@ -108,6 +114,16 @@ func (w *workshop) prepare(ctx context.Context) error {
 		return fmt.Errorf("cannot add %s (%w)", strings.Join(wanted, " and "), err)
 	}
 	return nil
+}
+
+// borrowedPackages lists the built-in packages of other modules. They are described
+// again, as an addition may have brought in another version than ravel's own description is of.
+func (w *workshop) borrowedPackages(ctx context.Context) ([]string, error) {
+	printed, err := w.run(ctx, "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", ravelModule+"/repl")
+	builtIn := library.Paths()
+	return slices.DeleteFunc(strings.Fields(string(printed)), func(path string) bool {
+		return strings.HasPrefix(path, ravelModule+"/") || !slices.Contains(builtIn, path)
+	}), err
 }
 
 // listed is what the go command says of a package.

@@ -23,9 +23,9 @@ type Probe struct {
 	sources []*Source
 }
 
-// Probe checks a cell around a name that is being typed, given the text before and after that name,
-// and calls use with what it finds. It runs nothing, and leaves the scope as it was.
-func (s *Scope) Probe(before, after string, use func(*Probe)) {
+// Probe checks a cell around a name that is being typed, given that name so far and the text before and after
+// it, and calls use with what it finds. It runs nothing, and leaves the scope as it was.
+func (s *Scope) Probe(before, typed, after string, use func(*Probe)) {
 	p := &Probe{Scope: s.fork()}
 	defer s.rollBack(len(s.undo))
 	defer func() {
@@ -51,7 +51,7 @@ func (s *Scope) Probe(before, after string, use func(*Probe)) {
 	if target == nil {
 		return
 	}
-	p.define(others)
+	p.define(others, target, typed)
 	if text := finishText(target); text == "" || !p.examine(text) {
 		p.examine(chainText(target))
 	}
@@ -69,7 +69,7 @@ func (p *Probe) addSource(name, text string) *Source {
 }
 
 // define binds the names that the items define, whatever errors they have.
-func (p *Probe) define(items []*item) {
+func (p *Probe) define(items []*item, target *item, typed string) {
 	plan := newPlan()
 	for _, it := range items {
 		tree, err := it.parse()
@@ -82,6 +82,7 @@ func (p *Probe) define(items []*item) {
 			plan.statements = append(plan.statements, it)
 		}
 	}
+	plan.statements = p.narrow(plan.statements, target, typed)
 	if plan.declarations = p.Scope.withoutUnchangedTypes(plan.declarations); len(plan.declarations)+len(plan.statements) == 0 {
 		return
 	}
@@ -102,6 +103,31 @@ func (p *Probe) define(items []*item) {
 			p.bind(piece.item.declares[i], u.info.Defs[id], piece.item.span)
 		}
 	}
+}
+
+// narrow returns the statements whose types can matter at the cursor, so that a long
+// cell costs little more than a short one. It binds the others' names without types.
+func (p *Probe) narrow(statements []*item, target *item, typed string) (kept []*item) {
+	needed := map[string]bool{}
+	need := func(it *item) {
+		for _, name := range it.mentions(false) {
+			needed[name] = true
+		}
+	}
+	matters := func(name string) bool { return needed[name] || typed != "" && strings.HasPrefix(name, typed) }
+	need(target)
+	for _, it := range slices.Backward(statements) {
+		if slices.ContainsFunc(it.declares, matters) {
+			kept = append(kept, it)
+			need(it)
+			continue
+		}
+		for _, key := range it.declares {
+			p.bind(key, types.NewVar(token.NoPos, nil, key, types.Typ[types.Invalid]), it.span)
+		}
+	}
+	slices.Reverse(kept)
+	return kept
 }
 
 // bind keeps the session's own variable where that has the same type, as only it has a value.

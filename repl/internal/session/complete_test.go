@@ -113,6 +113,8 @@ func TestComplete(t *testing.T) {
 		{"type T struct {\n\tat time.Dura", "Duration"},
 		{"y := x + 1\ny.Cumsu", "Cumsum"},
 		{"x := x.Shape()\nx := Point{X: float64(x[0])}\nx.No", "Norm"},
+		{"step1 := x + 1\nstep2 := 2\nSTEP", "step1 step2"},
+		{"a := x + 1\nb := 2\nc := a.T()\nc.Cumsu", "Cumsum"},
 		{"y := x + 1\nfunc f() { y.Cumsu", "Cumsum"},
 		{"later().No‸\nfunc later() Point { return origin }", "Norm"},
 		{"type Box struct{ Side int }\nb := Box{}\nb.", "Side"},
