@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // path is the state of one way through the loop's body.
@@ -20,6 +21,9 @@ func (r *rewriter) walk(statements []ast.Stmt) {
 	for i, statement := range statements {
 		switch s := statement.(type) {
 		case *ast.IfStmt:
+			if r.keepsBest(s) {
+				continue
+			}
 			if endsTurn(s.Body.List) && s.Else == nil {
 				r.branch(s, s.Body.List[:len(s.Body.List)-1], statements[i+1:])
 				return
@@ -118,6 +122,8 @@ func (r *rewriter) declaration(d *ast.GenDecl) {
 
 func (r *rewriter) assignment(s *ast.AssignStmt) {
 	require(len(s.Lhs) == len(s.Rhs))
+	defer func(outer *ast.AssignStmt) { r.updating = outer }(r.updating)
+	r.updating = s
 	if s.Tok != token.ASSIGN && s.Tok != token.DEFINE {
 		r.foldNumber(s.Lhs[0], s.Tok-token.ADD_ASSIGN+token.ADD, r.number(s.Rhs[0]))
 		return
@@ -152,6 +158,9 @@ func (r *rewriter) bind(e ast.Expr, v value) {
 	if _, known := r.depths[variable]; !known {
 		r.depths[variable] = len(r.loops)
 	}
+	if isBasic(variable.Type(), types.Float64) && !v.varies() {
+		v.code = asFloat(v.code)
+	}
 	reassigned := slices.Contains(slices.Collect(assigned(r.info, r.statement)), variable)
 	if r.uses(r.statement, variable) > 1 && !reassigned && v.index == nil && !v.list && isWork(v.code) {
 		own := name.Name
@@ -163,6 +172,17 @@ func (r *rewriter) bind(e ast.Expr, v value) {
 	const longest = 2000 // substitution can double the code with each statement
 	require(len(v.code.text) < longest)
 	r.values[variable] = v
+}
+
+// asFloat keeps a constant such as 2 a float64 once it stands in place of its variable.
+func asFloat(c code) code {
+	switch {
+	case strings.Trim(c.text, "0123456789") == "":
+		return atom(c.text + ".0")
+	case strings.Trim(c.text, "0123456789") == "." || strings.HasSuffix(c.text, ".Float()") && c.precedence == token.HighestPrec:
+		return c
+	}
+	return atom("float64(" + c.text + ")")
 }
 
 // isWork reports whether c is more than a name or a slice of one.
@@ -180,5 +200,5 @@ func (r *rewriter) current(variable types.Object) value {
 	if v, ok := r.values[variable]; ok {
 		return v
 	}
-	return r.running(variable)
+	return r.carried(variable)
 }

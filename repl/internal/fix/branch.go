@@ -33,7 +33,7 @@ func (r *rewriter) branch(s *ast.IfStmt, yes, no []ast.Stmt) {
 	r.mergeEffects(condition, taken.effects[earlier:], other.effects[earlier:])
 }
 
-// condition lifts a test of the data, or a comparison of two counters. Any other test
+// condition lifts a test of the data or of a remainder, or a comparison of two counters. Any other test
 // may be what keeps the code under it from failing, so that code cannot run in every turn.
 func (r *rewriter) condition(e ast.Expr) value {
 	switch e := ast.Unparen(e).(type) {
@@ -46,11 +46,24 @@ func (r *rewriter) condition(e ast.Expr) value {
 			break
 		}
 		a, b := r.lift(e.X), r.lift(e.Y)
-		require(a.data || b.data || a.index != nil && b.index != nil && a.varies() && b.varies())
+		require(a.data || b.data || a.index != nil && b.index != nil && a.varies() && b.varies() || isRemainder(e.X))
 	}
 	v := r.number(e)
 	require(v.varies())
 	return v
+}
+
+func isRemainder(e ast.Expr) bool {
+	binary, ok := ast.Unparen(e).(*ast.BinaryExpr)
+	return ok && binary.Op == token.REM
+}
+
+// negated returns the opposite of a condition. Only for equality is that another comparison, as NaN fails all others.
+func (r *rewriter) negated(condition value) value {
+	if condition.opposite != nil {
+		return *condition.opposite
+	}
+	return r.pointwise("Not", condition)
 }
 
 // either picks between values that must have one type, as Where would otherwise promote or broadcast them.
@@ -77,7 +90,7 @@ func (r *rewriter) mergeEffects(condition value, yes, no []*effect) {
 		r.record(e)
 	}
 	for _, e := range no {
-		r.mask(e, r.pointwise("Not", condition))
+		r.mask(e, r.negated(condition))
 		r.record(e)
 	}
 }

@@ -79,7 +79,10 @@ func (r *rewriter) liftCall(call *ast.CallExpr) value {
 		}
 		return value{code: r.read(v, true).code, axes: v.axes, number: true, data: v.data}
 	}
-	return r.vmap(call)
+	if v, ok := attempt(func() value { return r.vmap(call) }); ok {
+		return v
+	}
+	return r.inline(call)
 }
 
 // extremum returns the method for a call of max, min, math.Max or math.Min on two numbers, or "".

@@ -84,7 +84,24 @@ var operatorOf = map[string]string{
 // infix returns a operator b.
 func infix(a code, operator string, b code) code {
 	precedence := verbatim("a " + operator + " b").precedence
-	return code{a.within(precedence) + " " + operator + " " + b.within(precedence+1), precedence}
+	return code{a.tightened(precedence).within(precedence) + " " + operator + " " + b.tightened(precedence).within(precedence+1), precedence}
+}
+
+// tightened writes a product within a sum without spaces, as gofmt does.
+func (c code) tightened(around int) code {
+	if around != token.ADD.Precedence() || c.precedence != token.MUL.Precedence() {
+		return c
+	}
+	var text []byte
+	depth := 0
+	for i, b := range []byte(c.text) {
+		depth += strings.Count("([{", string(b)) - strings.Count(")]}", string(b))
+		// A space before a sign stays, so that no two operators fuse.
+		if b != ' ' || depth > 0 || i+2 < len(c.text) && strings.ContainsRune("-+*&^!", rune(c.text[i+1])) && c.text[i+2] != ' ' {
+			text = append(text, b)
+		}
+	}
+	return code{string(text), c.precedence}
 }
 
 // apply spells a method call as the user does: with an operator, or by name.

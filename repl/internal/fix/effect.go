@@ -16,6 +16,7 @@ const (
 	fills                     // list[i] = item
 	writes                    // x = x.With(item, i), or x[i] += item
 	grows                     // x = Concatenate(List{x, item}, axis)
+	keeps                     // last = item
 )
 
 // effect is one such change, in all turns.
@@ -85,6 +86,13 @@ func (r *rewriter) effect(to, from ast.Expr) {
 		require(len(pieces) == 2 && r.variable(pieces[0]) == target)
 		r.invariants(args[1:])
 		r.add(effect{kind: grows, target: target, item: r.lift(pieces[1]), method: join, where: args[1:]})
+	case method == "Append" && r.variable(receiver) == target:
+		args := arguments(from)
+		require(isArray(r.info.TypeOf(args[0])))
+		r.invariants(args[1:])
+		r.add(effect{kind: grows, target: target, item: r.lift(args[0]), method: "Concatenate", where: args[1:]})
+	case r.uses(from, target) == 0:
+		r.keep(target, from)
 	case method == "With" && r.variable(receiver) == target:
 		r.write(target, arguments(from)[0], arguments(from)[1:])
 	default:
@@ -144,7 +152,10 @@ func (r *rewriter) write(target types.Object, item ast.Expr, where []ast.Expr) {
 	e := effect{kind: writes, target: target, where: where, selected: r.selectAll(value{code: atom(target.Name())}, where)}
 	if loops, _ := e.selected.order(); len(loops) == len(r.loops) {
 		r.writing = target
-		e.item = r.lift(item)
+		var summed bool
+		if e.item, summed = attempt(func() value { return r.prefix(target, item, where) }); !summed {
+			e.item = r.lift(item)
+		}
 		r.writing = nil
 		r.add(e)
 		return

@@ -97,6 +97,7 @@ var strategies = []struct {
 	hoists bool
 }{
 	{derive: (*rewriter).dropUnstack},
+	{derive: (*rewriter).dropNamedUnstack},
 	{derive: (*rewriter).vectorizeAndJoin},
 	{derive: (*rewriter).vectorizeAndJoin, caution: caution{anyDType: true}},
 	{derive: (*rewriter).vectorize},

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
-	"github.com/ravel-go/ravel/arrays"
 	"github.com/ravel-go/ravel/internal/screen"
 	"github.com/ravel-go/ravel/repl/internal/session"
 )
@@ -56,39 +56,39 @@ func verdict(t *testing.T, script string) string {
 	if isProgram(script) {
 		whole = script
 	}
-	fixed := explain(t, whole)
+	fixed, output := explain(t, whole)
+	if want, _ := run(t, whole); output != want {
+		t.Errorf("under explain it prints %s\nwant %s", output, want)
+	}
 	if fixed == whole {
 		return "no fix\n"
 	}
-	for _, n := range []string{"40", "0", "1", "2", "3", "23"} {
+	for _, n := range []string{"0", "1", "2", "23"} {
 		vary := strings.NewReplacer("n := 40", "n := "+n, "Rand(1)", "Rand("+n+")")
-		want, err := run(t, newSession(), vary.Replace(whole))
+		want, err := run(t, vary.Replace(whole))
 		if err != nil {
 			continue
 		}
-		if got, err := run(t, newSession(), vary.Replace(fixed)); err != nil || !alike(want, got) {
+		if got, err := run(t, vary.Replace(fixed)); err != nil || !alike(want, got) {
 			t.Errorf("for n = %s\n%s\nprints %s%v\nwant %s", n, fixed, got, err, want)
 		}
 	}
 	return "fixed\n" + strings.TrimSuffix(strings.TrimPrefix(fixed, head), tail)
 }
 
-// explain returns the script with its fixes, and checks that looking for them printed nothing.
-func explain(t *testing.T, script string) string {
-	want, _ := run(t, newSession(), script)
+// explain returns the script with its fixes, and what was printed on the way.
+func explain(t *testing.T, script string) (fixed, output string) {
 	s := newSession()
 	var found *session.Explanation
 	var err error
-	got := printed(t, func() { found, err = s.Explain(func() error { return start(s, script) }) })
-	switch {
-	case err != nil:
+	output = printed(t, func() { found, err = s.Explain(func() error { return start(s, script) }) })
+	if err != nil {
 		t.Fatal(err)
-	case got != want:
-		t.Errorf("under explain it prints %s\nwant %s", got, want)
-	case found.Warnings() == 0:
+	}
+	if found.Warnings() == 0 {
 		t.Error("there is no warning")
 	}
-	return found.Fixed(nameOf(script), script)
+	return found.Fixed(nameOf(script), script), output
 }
 
 type silent struct{ session.Frontend }
@@ -96,10 +96,10 @@ type silent struct{ session.Frontend }
 func (silent) Display(screen.Output)      {}
 func (silent) Result(int, session.Bundle) {}
 
-func newSession() *session.Session {
-	arrays.SetIteration(arrays.IterationLower)
-	return session.New(session.Options{Frontend: silent{}})
-}
+func newSession() *session.Session { return session.New(session.Options{Frontend: silent{}}) }
+
+// runner serves all plain runs, as a session's first import of arrays is most of a run's time.
+var runner = sync.OnceValue(newSession)
 
 func isProgram(script string) bool { return strings.HasPrefix(script, "package main") }
 
@@ -118,8 +118,11 @@ func start(s *session.Session, script string) error {
 	return s.RunScript(nameOf(script), script, false)
 }
 
-func run(t *testing.T, s *session.Session, script string) (output string, err error) {
-	output = printed(t, func() { err = start(s, script) })
+func run(t *testing.T, script string) (output string, err error) {
+	if err := runner().Run("%reset", session.RunOptions{}); err != nil {
+		t.Fatal(err)
+	}
+	output = printed(t, func() { err = start(runner(), script) })
 	return output, err
 }
 

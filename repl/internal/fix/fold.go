@@ -56,9 +56,7 @@ func (r *rewriter) terms(e *effect, start value) value {
 	if !start.number {
 		// Each turn converts to the total's dtype before it folds, so the reduction must too.
 		wanted := r.array(start.code).DType()
-		if own := r.array(item.code).DType(); r.anyDType && !start.varies() && !item.number {
-			item.code = item.code.call("AsType", library("ResultType", start.code, item.code))
-		} else if own != wanted && wanted.IsFloat() && (item.number || own != arrays.Float64) {
+		if own := r.array(item.code).DType(); own != wanted && wanted.IsFloat() && (item.number || own != arrays.Float64) {
 			item.code = item.code.call("AsType", "arrays.F"+wanted.String()[1:])
 		}
 	}
@@ -83,6 +81,7 @@ func (r *rewriter) reduced(e *effect, start value, loops []*axis) value {
 	default:
 		total.code = item.code.call(reduction, anys(along)...)
 	}
+	total = r.narrowed(total, start, item)
 	if total.number && !total.varies() {
 		total.number = false // it is a 0-d array now
 	}
@@ -107,16 +106,12 @@ func first(variable types.Object) value {
 	return value{code: atom(variable.Name()), number: !isArray(variable.Type())}
 }
 
-// running returns a total as it stands after this turn's update.
-func (r *rewriter) running(variable types.Object) value {
-	require(r.changed[variable] && len(r.allLoops) == 1 && !r.loops[0].backwards && len(r.assignmentsTo(variable)) <= 1)
-	mine := slices.DeleteFunc(slices.Clone(r.effects), func(e *effect) bool { return e.target != variable })
-	require(len(mine) == 1 && mine[0].kind == folds && r.branches == 0)
-	e, start := mine[0], first(variable)
-	e.frozen = true
-	item := r.terms(e, start)
-	item.code, item.index, item.transposed, item.unexpanded = item.code.call(foldOf[e.method].running, 0), nil, nil, nil
-	return r.pointwise(e.method, start, item)
+// narrowed undoes the widening of small integers by a sum or a product, where the loop's total would keep their dtype.
+func (r *rewriter) narrowed(total, start, items value) value {
+	if r.anyDType && !start.number && !items.number {
+		total.code = total.code.call("AsType", library("ResultType", start.code, items.code))
+	}
+	return total
 }
 
 // settle applies an inner loop's effect to a variable of the loop around it.
@@ -131,7 +126,10 @@ func (r *rewriter) settle(e *effect) {
 	require(e.kind == folds)
 	total := r.reduced(e, start, inner)
 	require(total.varies())
-	r.values[e.target] = r.pointwise(e.method, start, total)
+	if e.method != "Add" || start.code.text != "0.0" && start.code.text != "0" {
+		total = r.pointwise(e.method, start, total)
+	}
+	r.values[e.target] = total
 }
 
 // timesTurns returns what a count goes up by in all.
@@ -154,7 +152,7 @@ func (r *rewriter) foldStatement(e *effect) string {
 	}
 	total := r.reduced(e, start, e.loops).code
 	if start.number {
-		total = total.call(map[bool]string{true: "Int", false: "Float"}[isBasic(e.target.Type(), types.Int)])
+		total = total.call(readerOf(e.target))
 		if operator == "" {
 			return name + " = " + strings.ToLower(foldOf[e.method].reduction) + "(" + name + ", " + total.text + ")"
 		}

@@ -63,13 +63,20 @@ func (r *rewriter) enter(loop ast.Stmt) *ast.BlockStmt {
 	return body
 }
 
-// counted reads for i := a; i < b; i += c, and the same counting down by one. It returns i.
+// counted reads for i := a; i+k < b; i += c, and the same counting down by one. It returns i.
 func (r *rewriter) counted(loop *ast.ForStmt, a *axis) ast.Expr {
 	first, condition := as[*ast.AssignStmt](loop.Init), as[*ast.BinaryExpr](loop.Cond)
 	require(first.Tok == token.DEFINE && len(first.Lhs) == 1)
 	counter := r.variable(first.Lhs[0])
-	require(counter != nil && counter == r.variable(condition.X))
-	from, to := r.bound(first.Rhs[0]), r.bound(condition.Y)
+	require(counter != nil)
+	if r.uses(condition.X, counter) == 0 {
+		flipped := map[token.Token]token.Token{token.LSS: token.GTR, token.LEQ: token.GEQ, token.GTR: token.LSS, token.GEQ: token.LEQ}
+		condition = &ast.BinaryExpr{X: condition.Y, Op: flipped[condition.Op], Y: condition.X}
+	}
+	r.values[counter] = affine{axis: a, scale: 1}.value()
+	tested, ok := r.linearIndex(condition.X)
+	require(ok && tested.axis == a && tested.scale == 1)
+	from, to := r.bound(first.Rhs[0]), r.bound(condition.Y).plus(tested.offset, -1)
 	switch step := r.step(loop.Post, counter); {
 	case step > 0 && condition.Op == token.LSS:
 		a.start, a.stop, a.step = from, to, step

@@ -66,9 +66,10 @@ func (r *rewriter) rangeOf(index affine, length linear) part {
 		p.step = strconv.Itoa(step)
 	}
 	switch short, ok := r.difference(stop, length); {
-	case ok && short < 0:
+	case ok && short == 0:
+	case ok && short < 0 && short == stop[""]:
 		p.stop = strconv.Itoa(short)
-	case !ok || short > 0:
+	default:
 		p.stop = stop.String()
 		a.mayBeEmpty = a.mayBeEmpty || !r.isNatural(stop)
 	}
@@ -123,12 +124,12 @@ func (s selection) order() (loops []*axis, order []int) {
 
 // indexed lifts base[args].
 func (r *rewriter) indexed(base value, args []ast.Expr) value {
-	for _, rule := range []func(value, []ast.Expr) value{r.sliced, r.windowed} {
+	for _, rule := range []func(value, []ast.Expr) value{r.sliced, r.windowed, r.taken} {
 		if v, ok := attempt(func() value { return rule(base, args) }); ok {
 			return v
 		}
 	}
-	return r.taken(base, args)
+	return r.gathered(base, args)
 }
 
 func (r *rewriter) sliced(base value, args []ast.Expr) value {
@@ -155,6 +156,19 @@ func (r *rewriter) taken(base value, args []ast.Expr) value {
 	return r.sliced(rows, args[1:])
 }
 
+// gathered lifts a subscript of single indices, several of which are computed or looked up.
+func (r *rewriter) gathered(base value, args []ast.Expr) value {
+	require(!base.varies() && r.branches == 0)
+	indices := r.liftAll(args)
+	axes := union(indices...)
+	var parts []part
+	for i, index := range indices {
+		require(isBasic(r.info.TypeOf(args[i]), types.Int) || !index.number && r.rank(index) == 0 && r.array(index.code).DType().IsInteger())
+		parts = append(parts, part{single: r.aligned(index, axes, 0).text})
+	}
+	return value{code: r.subscript(base.code, parts...), axes: axes}
+}
+
 // windowed lifts x[i:i+width], where the loop's bounds show that no window runs past the end.
 func (r *rewriter) windowed(base value, args []ast.Expr) value {
 	require(len(args) == 1 && !base.varies() && r.function(args[0], arraysPath) == "Slice")
@@ -164,6 +178,10 @@ func (r *rewriter) windowed(base value, args []ast.Expr) value {
 	a := from.axis
 	require(a != nil && a == to.axis && from.scale == 1 && to.scale == 1 && r.staysNatural(*from))
 	width := to.offset.plus(from.offset, -1)
+	if n, _ := width.constant(); n == 1 && len(width) == 1 {
+		rows := r.subscript(base.code, r.rangeOf(*from, r.length(base, 0)))
+		return value{code: rows.call("ExpandDims", 1), axes: []*axis{a}, unexpanded: &rows}
+	}
 	end := a.stop.shifted(-1).plus(to.offset, 1)
 	past, known := r.difference(end, r.length(base, 0))
 	require(known && past <= 0)

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ravel-go/ravel/arrays"
 )
 
 // joins are the functions that take a sequence of arrays, which one array may stand for.
@@ -23,6 +25,7 @@ func (r *rewriter) join(function string, items value, args []any) code {
 	case rank == 1 && (function == "ColumnStack" || function == "Stack" && fmt.Sprint(args[0]) == "1"):
 		return items.code.call("T")
 	}
+	require(arrays.CurrentIteration() == arrays.IterationLower)
 	return library(function, append([]any{items.code}, args...)...)
 }
 
@@ -39,7 +42,11 @@ func (r *rewriter) joined(e *effect, items value, others []string) proposal {
 			mentions += r.uses(s, e.target)
 		}
 	}
-	require(mentions == countNames(r.text(r.statement))[name]+2)
+	ownDeclaration := declares(r.info, r.statement, e.target)
+	if !ownDeclaration {
+		mentions--
+	}
+	require(mentions == countNames(r.text(r.statement))[name]+1)
 	call, holder := r.findJoin(e)
 	function := r.function(call, arraysPath)
 	var args []any
@@ -61,8 +68,10 @@ func (r *rewriter) joined(e *effect, items value, others []string) proposal {
 	}
 	result := r.join(function, items, args)
 	p := r.propose(lines)
-	p.results[slices.IndexFunc(p.results, func(c resultPair) bool { return c.before == name })] = resultPair{r.text(call), result.text}
-	p.edits = []Edit{r.removeDeclaration(e)}
+	p.results = append(slices.DeleteFunc(p.results, func(c resultPair) bool { return c.before == name }), resultPair{r.text(call), result.text})
+	if !ownDeclaration {
+		p.edits = []Edit{r.removeDeclaration(e)}
+	}
 	replacement := result.text
 	if wholeOperand := regexp.MustCompile(`(=|return|[(,])\s*$`); !wholeOperand.MatchString(r.source.Text[from:start]) || end < to && !strings.ContainsRune("),", rune(r.source.Text[end])) {
 		replacement = result.within(token.HighestPrec)
@@ -153,6 +162,16 @@ func (r *rewriter) removeDeclaration(e *effect) Edit {
 	return r.removal(r.block[i])
 }
 
+// dropNamedUnstack does away with a list of all an array's rows that one later join alone reads.
+func (r *rewriter) dropNamedUnstack() proposal {
+	s := as[*ast.AssignStmt](r.statement)
+	name, whole := r.method(s.Rhs[0])
+	require(s.Tok == token.DEFINE && len(s.Lhs) == 1 && name == "Unstack" && r.isPure(whole))
+	along, known := r.integer(arguments(s.Rhs[0])[0])
+	require(known && along == 0)
+	return r.joined(&effect{target: r.variable(s.Lhs[0])}, value{code: verbatim(r.text(whole)), axes: []*axis{{}}}, nil)
+}
+
 // dropUnstack passes an array itself to a join, in place of all its rows.
 func (r *rewriter) dropUnstack() proposal {
 	require(!isLoop(r.statement))
@@ -169,7 +188,7 @@ func (r *rewriter) dropUnstack() proposal {
 		along, known := r.integer(arguments(call.Args[0])[0])
 		require(known && along == 0)
 		start, end := r.span(call)
-		joined := library(r.function(call, arraysPath), append([]any{r.text(receiver)}, r.invariants(call.Args[1:])...)...).text
+		joined := r.join(r.function(call, arraysPath), value{code: verbatim(r.text(receiver)), axes: []*axis{{}}}, r.invariants(call.Args[1:])).within(token.HighestPrec)
 		return proposal{lines: r.linesOf(r.source.Text[from:start]+joined+r.source.Text[end:to], from), results: []resultPair{{r.text(call), joined}}}
 	}
 	panic(unsafe{})

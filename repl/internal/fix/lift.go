@@ -136,7 +136,11 @@ func (r *rewriter) arithmetic(op token.Token, a, b value, integers bool) value {
 	if !a.varies() && !b.varies() {
 		return value{code: infix(a.code, op.String(), b.code), number: true}
 	}
-	return r.pointwise(method, a, b)
+	result := r.pointwise(method, a, b)
+	if opposite := map[string]string{"Eq": "Ne", "Ne": "Eq"}[method]; opposite != "" {
+		result.opposite = new(r.pointwise(opposite, a, b))
+	}
+	return result
 }
 
 // staysNatural reports whether the index is never negative.

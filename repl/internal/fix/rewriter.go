@@ -34,6 +34,9 @@ type rewriter struct {
 	branches  int          // how many if statements enclose the walk
 	writing   types.Object // the array whose element's new value is being lifted
 	readEarly bool         // an array that the loop writes is also read outside that write
+
+	updating     *ast.AssignStmt // the assignment being walked
+	lookingAhead bool            // it is walked ahead of its place
 }
 
 func newRewriter(at *place, b *bench, c caution) *rewriter {

@@ -170,10 +170,7 @@ func (r *rewriter) sizeOfNew(e ast.Expr, along int) linear {
 	args := arguments(e)
 	if first, ok := shapeArguments[name]; ok {
 		require(first+along < len(args))
-		size := r.meaning(args[first+along], true)
-		_, written := size.constant()
-		require(!written)
-		return size
+		return r.meaning(args[first+along], true)
 	}
 	if name == "Index" {
 		require(along == 0 && len(args) > 0 && r.info.Types[args[0]].Value != nil && r.fixedParts(args[0])[0] == part{})

@@ -1,7 +1,9 @@
 package fix
 
 import (
+	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/ravel-go/ravel/arrays"
 )
@@ -21,6 +23,10 @@ type value struct {
 	index *affine
 	// These hold the array that code only transposes, or gives a new first item axis, so that a later op can undo that.
 	transposed, unexpanded *code
+	// opposite is set for a test of equality.
+	opposite *value
+	// mapped is set where code is one call of Vmap.
+	mapped bool
 }
 
 // affine is scale*counter + offset, with no counter where axis is nil.
@@ -106,13 +112,17 @@ func (r *rewriter) weakened(v value, operands []value) value {
 		if other.number {
 			continue
 		}
+		uncast := v.code
+		if uncast.precedence == token.HighestPrec {
+			uncast.text = strings.TrimSuffix(uncast.text, ".AsType(arrays.Float64)")
+		}
 		switch dtype := r.array(other.code).DType(); {
 		case r.anyDType && r.array(v.code).DType().IsFloat():
-			v.code = v.code.call("AsType", library("ResultType", other.code, "1.0"))
+			v.code = uncast.call("AsType", library("ResultType", other.code, "1.0"))
 		case r.anyDType:
 			v.code = v.code.call("AsType", library("ResultType", other.code, "1"))
 		case dtype == arrays.Float32:
-			v.code = v.code.call("AsType", "arrays.Float32")
+			v.code = uncast.call("AsType", "arrays.Float32")
 		default:
 			require(dtype == arrays.Float64 || dtype == arrays.Int64 || dtype == arrays.Bool)
 		}

@@ -24,13 +24,13 @@ func (r *rewriter) vectorizeAndJoin() proposal {
 func (r *rewriter) statements() (effects []*effect, statements []string) {
 	r.loop(r.statement)
 	require(len(r.effects) > 0 && (len(r.effects) == 1 || !r.readEarly))
-	// Running values are spelt from a total's first value, so totals change last, and in reverse.
-	effects = slices.DeleteFunc(slices.Clone(r.effects), func(e *effect) bool { return e.kind == folds })
-	for _, e := range slices.Backward(r.effects) {
-		if e.kind == folds {
-			effects = append(effects, e)
-		}
+	// Carried values are spelt from a variable's first value, so those variables change last, and in reverse.
+	isCarried := func(e *effect) bool { return e.kind == folds || e.kind == keeps }
+	carried := slices.DeleteFunc(slices.Clone(r.effects), func(e *effect) bool { return !isCarried(e) })
+	if slices.ContainsFunc(carried, func(e *effect) bool { return e.frozen }) {
+		slices.Reverse(carried)
 	}
+	effects = append(slices.DeleteFunc(slices.Clone(r.effects), isCarried), carried...)
 	for _, e := range effects {
 		statements = append(statements, r.statementFor(e))
 	}
@@ -87,6 +87,8 @@ func (r *rewriter) statementFor(e *effect) string {
 	switch e.kind {
 	case folds:
 		return r.foldStatement(e)
+	case keeps:
+		return r.keepStatement(e)
 	case writes:
 		return r.writeStatement(e)
 	case appends:
@@ -142,13 +144,17 @@ func (r *rewriter) writeStatement(e *effect) string {
 	loops, order := s.order()
 	require(len(s.flipped) == 0)
 	old := value{code: permuted(r.subscript(atom(name), s.parts...), order), axes: loops}
-	item := e.item
+	item, assign := e.item, " = "
 	switch {
 	case e.method != "":
 		others := slices.DeleteFunc(slices.Clone(e.loops), func(a *axis) bool { return slices.Contains(loops, a) })
 		total := r.reduced(e, old, others)
 		require(!r.changesType(old, total)) // each turn's write would round it
-		item = r.pointwise(e.method, old, total)
+		if operator := operatorOf[e.method]; r.brackets && r.operators && operator != "" {
+			item, assign = total, " "+operator+"= "
+		} else {
+			item = r.pointwise(e.method, old, total)
+		}
 	case e.mask != nil:
 		item = r.where(*e.mask, item, old)
 	}
@@ -168,7 +174,7 @@ func (r *rewriter) writeStatement(e *effect) string {
 		parts = []string{map[bool]string{true: ":", false: `":"`}[r.brackets]}
 	}
 	if r.brackets {
-		return name + "[" + commas(parts) + "] = " + c.text
+		return name + "[" + commas(parts) + "]" + assign + c.text
 	}
 	return name + " = " + atom(name).call("With", append([]any{c}, anys(parts)...)...).text
 }

@@ -36,7 +36,7 @@ func (r *rewriter) vmap(call *ast.CallExpr) value {
 	for _, v := range m.operands {
 		codes = append(codes, v.code)
 	}
-	return value{code: atom(function + "(" + commas(codes) + ")"), axes: axes}
+	return value{code: atom(function + "(" + commas(codes) + ")"), axes: axes, mapped: true}
 }
 
 // isOfArrays reports whether t is a function whose parameters are all arrays.
@@ -93,6 +93,11 @@ func (m *mapped) operand(e ast.Expr) code {
 		return v.code
 	}
 	require(!v.number && !v.list)
+	if inner, ok := ast.Unparen(e).(*ast.CallExpr); ok && v.mapped {
+		if c, ok := attempt(func() code { require(m.isTraceable(inner)); return m.call(inner) }); ok {
+			return c
+		}
+	}
 	if i := slices.IndexFunc(m.operands, func(o value) bool { return o.code == v.code && slices.Equal(o.axes, v.axes) }); i >= 0 {
 		return atom(m.names[i])
 	}
