@@ -5,10 +5,10 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/ravel-go/ravel/internal/screen"
@@ -26,17 +26,19 @@ const (
 // and the fixed script. A script runs between head and tail, unless it is a Go program. Each must get a warning.
 // The fixed script must print what the original does, also on other data and lengths.
 func TestCases(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	paths, _ := filepath.Glob("testdata/*.txt")
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
 		}
+		group := strings.TrimSuffix(filepath.Base(path), ".txt")
 		cases := strings.Split(string(text), "=== ")
 		for i, c := range cases[1:] {
 			name, rest, _ := strings.Cut(c, "\n")
 			script, want, _ := strings.Cut(rest, "--- ")
-			t.Run(name, func(t *testing.T) {
+			t.Run(group+"/"+name, func(t *testing.T) {
 				got := verdict(t, script)
 				if cases[i+1] = name + "\n" + script + "--- " + got; got != want && !*update {
 					t.Errorf("got %s\nwant %s", got, want)
@@ -57,7 +59,8 @@ func verdict(t *testing.T, script string) string {
 		whole = script
 	}
 	fixed, output := explain(t, whole)
-	if want, _ := run(t, whole); output != want {
+	before, after := newSession(), newSession()
+	if want, _ := run(t, before, whole); output != want {
 		t.Errorf("under explain it prints %s\nwant %s", output, want)
 	}
 	if fixed == whole {
@@ -65,11 +68,11 @@ func verdict(t *testing.T, script string) string {
 	}
 	for _, n := range []string{"0", "1", "2", "23"} {
 		vary := strings.NewReplacer("n := 40", "n := "+n, "Rand(1)", "Rand("+n+")")
-		want, err := run(t, vary.Replace(whole))
+		want, err := run(t, before, vary.Replace(whole))
 		if err != nil {
 			continue
 		}
-		if got, err := run(t, vary.Replace(fixed)); err != nil || !alike(want, got) {
+		if got, err := run(t, after, vary.Replace(fixed)); err != nil || !alike(want, got) {
 			t.Errorf("for n = %s\n%s\nprints %s%v\nwant %s", n, fixed, got, err, want)
 		}
 	}
@@ -98,9 +101,6 @@ func (silent) Result(int, session.Bundle) {}
 
 func newSession() *session.Session { return session.New(session.Options{Frontend: silent{}}) }
 
-// runner serves all plain runs, as a session's first import of arrays is most of a run's time.
-var runner = sync.OnceValue(newSession)
-
 func isProgram(script string) bool { return strings.HasPrefix(script, "package main") }
 
 func nameOf(script string) string {
@@ -118,11 +118,8 @@ func start(s *session.Session, script string) error {
 	return s.RunScript(nameOf(script), script, false)
 }
 
-func run(t *testing.T, script string) (output string, err error) {
-	if err := runner().Run("%reset", session.RunOptions{}); err != nil {
-		t.Fatal(err)
-	}
-	output = printed(t, func() { err = start(runner(), script) })
+func run(t *testing.T, s *session.Session, script string) (output string, err error) {
+	output = printed(t, func() { err = start(s, script) })
 	return output, err
 }
 

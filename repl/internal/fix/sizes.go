@@ -170,7 +170,10 @@ func (r *rewriter) sizeOfNew(e ast.Expr, along int) linear {
 	args := arguments(e)
 	if first, ok := shapeArguments[name]; ok {
 		require(first+along < len(args))
-		return r.meaning(args[first+along], true)
+		size := r.meaning(args[first+along], true)
+		_, written := size.constant()
+		require(!written) // a fix must outlive an edit of one of two equal numbers
+		return size
 	}
 	if name == "Index" {
 		require(along == 0 && len(args) > 0 && r.info.Types[args[0]].Value != nil && r.fixedParts(args[0])[0] == part{})
