@@ -182,7 +182,7 @@ func (x *Array) between(start, stop, axis int) *Array {
 func (x *Array) SlidingWindowView(size, axis int) *Array {
 	axis = x.axis(axis)
 	n := x.shape()[axis]
-	if size < 1 || size > n {
+	if size < 0 || size > n {
 		panic(fault.New(ErrShape, "a window of %d does not fit axis %d of shape %s", size, axis, x.tuple()))
 	}
 	tensor.CheckedSize(x.DType(), x.shapeWith(axis, n-size+1, size))

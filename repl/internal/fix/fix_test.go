@@ -152,3 +152,23 @@ func alike(a, b string) bool {
 		return p == q || errX == nil && errY == nil && math.Abs(x-y) <= tolerance*max(1, math.Abs(x))
 	})
 }
+
+// Each example holds a function, and under the same name with Fixed what its fix must be.
+func TestExamples(t *testing.T) {
+	for file, function := range map[string]string{"kmeans": "assign", "nbody": "pull", "moving_average": "smooth"} {
+		text, err := os.ReadFile("../../../examples/" + file + ".ravel")
+		if err != nil {
+			t.Fatal(err)
+		}
+		script, _, _ := strings.Cut(string(text), "// %%")
+		fixed, _ := explain(t, script)
+		body := func(name string) string {
+			_, rest, _ := strings.Cut(fixed, "func "+name+"(")
+			inside, _, _ := strings.Cut(rest, "\n}\n")
+			return inside
+		}
+		if got, want := body(function), body(function+"Fixed"); got != want || got == "" {
+			t.Errorf("%s: got %s\nwant %s", file, got, want)
+		}
+	}
+}
