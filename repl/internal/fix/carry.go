@@ -36,10 +36,14 @@ func (r *rewriter) previous(variable types.Object) value {
 	body := loopBody(r.statement).List
 	i := slices.IndexFunc(body, func(s ast.Stmt) bool { return slices.Contains(slices.Collect(assigned(r.info, s)), variable) })
 	update := as[*ast.AssignStmt](body[i])
-	require(!r.lookingAhead && r.branches == 0 && update != r.updating)
+	require(!r.lookingAhead && r.branches == 0 && update != r.updating && !continues(loopBody(r.statement)))
 	// The update is read ahead of its place, so nothing that it reads may change on the way there.
+	updates := 0
 	for changed := range assigned(r.info, r.statement) {
-		require(changed == variable || r.uses(update, changed) == 0)
+		if changed == variable {
+			updates++
+		}
+		require(updates <= 1 && (changed == variable || r.uses(update, changed) == 0))
 	}
 	here := r.path
 	r.path, r.lookingAhead = &path{maps.Clone(here.values), here.depths, nil}, true

@@ -9,8 +9,7 @@ import (
 
 // hoist computes before the loop what its every turn computes again from the same arrays.
 func (r *rewriter) hoist() proposal {
-	require(isLoop(r.statement) && r.isRepeatable(false))
-	r.requireNoJumps()
+	require(isLoop(r.statement) && r.isRepeatable(false) && !mayLeave(r.statement))
 	var edits []Edit
 	for _, s := range loopBody(r.statement).List {
 		assignment, ok := s.(*ast.AssignStmt)
@@ -85,14 +84,4 @@ func loopBody(loop ast.Stmt) *ast.BlockStmt {
 		return counted.Body
 	}
 	return as[*ast.RangeStmt](loop).Body
-}
-
-// requireNoJumps rules out a loop that may be left, or cut short, from inside.
-func (r *rewriter) requireNoJumps() {
-	for node := range ast.Preorder(r.statement) {
-		switch node.(type) {
-		case *ast.BranchStmt, *ast.ReturnStmt:
-			require(false)
-		}
-	}
 }

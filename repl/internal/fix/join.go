@@ -96,10 +96,15 @@ func (r *rewriter) follows(s ast.Stmt) bool {
 	return from <= to
 }
 
-// findJoin returns the call after the loop that joins the list, and the statement that holds it.
+// findJoin returns the call that joins the list, and the statement that holds it. The call must be sure to
+// run after the loop: a test on the way may be what keeps an empty list from it.
 func (r *rewriter) findJoin(e *effect) (*ast.CallExpr, ast.Stmt) {
 	for _, s := range r.block[r.index+1:] {
 		for node := range ast.Preorder(s) {
+			switch node.(type) {
+			case *ast.IfStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt, *ast.ForStmt, *ast.RangeStmt, *ast.FuncLit:
+				require(r.uses(node, e.target) == 0 && !mayLeave(node))
+			}
 			if call, ok := node.(*ast.CallExpr); ok && len(call.Args) > 0 && r.variable(call.Args[0]) == e.target {
 				function := r.function(call, arraysPath)
 				require(function == "New" || slices.Contains(joins, function))

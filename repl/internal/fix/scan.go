@@ -44,8 +44,7 @@ func (r *rewriter) scanCall(c recurrence, collected string) []string {
 }
 
 func (r *rewriter) recurrence() recurrence {
-	require(isLoop(r.statement) && r.isRepeatable(true))
-	r.requireNoJumps()
+	require(isLoop(r.statement) && r.isRepeatable(true) && !mayLeave(r.statement))
 	c := recurrence{item: "nil"}
 	for variable := range r.changed {
 		if isArray(variable.Type()) {

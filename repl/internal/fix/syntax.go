@@ -185,3 +185,14 @@ func assigned(info *types.Info, n ast.Node) iter.Seq[types.Object] {
 		}
 	}
 }
+
+// mayLeave reports whether n holds a return, break, continue or goto.
+func mayLeave(n ast.Node) bool {
+	for node := range ast.Preorder(n) {
+		switch node.(type) {
+		case *ast.BranchStmt, *ast.ReturnStmt:
+			return true
+		}
+	}
+	return false
+}
