@@ -128,8 +128,14 @@ func (r *rewriter) assignment(s *ast.AssignStmt) {
 		r.foldNumber(s.Lhs[0], s.Tok-token.ADD_ASSIGN+token.ADD, r.number(s.Rhs[0]))
 		return
 	}
-	if len(s.Lhs) == 1 && !r.isLocal(s.Lhs[0]) {
-		r.effect(s.Lhs[0], s.Rhs[0])
+	if !slices.ContainsFunc(s.Lhs, r.isLocal) {
+		for i, to := range s.Lhs {
+			// Assignments that read none of each other's variables can happen one by one.
+			for _, later := range slices.Concat(s.Lhs[i+1:], s.Rhs[i+1:]) {
+				require(r.variable(to) != nil && r.uses(later, r.variable(to)) == 0)
+			}
+			r.effect(to, s.Rhs[i])
+		}
 		return
 	}
 	for i, v := range r.liftAll(s.Rhs) {

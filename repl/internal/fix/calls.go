@@ -27,6 +27,7 @@ func init() {
 		{"Sum Prod Mean Var Std Min Max Any All Median Argmin Argmax Ptp CountNonzero Nansum Nanmean Nanmin Nanmax Nanstd Nanvar", (*rewriter).liftReduction},
 		{"Cumsum Cumprod Cummax Cummin Diff Sort Argsort", (*rewriter).liftAlongAxis},
 		{"ExpandDims", (*rewriter).liftExpandDims},
+		{"T", (*rewriter).liftTranspose},
 		{"Matmul", (*rewriter).liftMatmul},
 		{"Dot", (*rewriter).liftDot},
 		{"Outer", (*rewriter).liftOuter},
@@ -174,6 +175,12 @@ func (r *rewriter) liftExpandDims(name string, receiver ast.Expr, args []ast.Exp
 		expanded.unexpanded = &v.code
 	}
 	return expanded
+}
+
+func (r *rewriter) liftTranspose(_ string, receiver ast.Expr, _ []ast.Expr) value {
+	v := r.lift(receiver)
+	require(r.rank(v) == 2)
+	return v.with(v.code.call("Swapaxes", len(v.axes), len(v.axes)+1))
 }
 
 func (r *rewriter) liftMatmul(name string, receiver ast.Expr, args []ast.Expr) value {

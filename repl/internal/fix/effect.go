@@ -11,12 +11,13 @@ import (
 type effectKind int
 
 const (
-	folds   effectKind = iota // total = total + item
-	appends                   // list = append(list, item)
-	fills                     // list[i] = item
-	writes                    // x = x.With(item, i), or x[i] += item
-	grows                     // x = Concatenate(List{x, item}, axis)
-	keeps                     // last = item
+	folds    effectKind = iota // total = total + item
+	appends                    // list = append(list, item)
+	fills                      // list[i] = item
+	writes                     // x = x.With(item, i), or x[i] += item
+	grows                      // x = Concatenate(List{x, item}, axis)
+	prepends                   // x = Concatenate(List{item, x}, axis)
+	keeps                      // last = item
 )
 
 // effect is one such change, in all turns.
@@ -80,12 +81,17 @@ func (r *rewriter) effect(to, from ast.Expr) {
 		args := arguments(from)
 		require(len(args) == 2 && r.variable(args[0]) == target)
 		r.add(effect{kind: appends, target: target, item: r.listItem(target, args[1])})
-	case join == "Concatenate" || join == "Vstack" || join == "Hstack":
+	case join == "Concatenate" || join == "Vstack" || join == "Hstack" || join == "ColumnStack":
 		args := arguments(from)
 		pieces := as[*ast.CompositeLit](args[0]).Elts
-		require(len(pieces) == 2 && r.variable(pieces[0]) == target)
+		require(len(pieces) == 2)
+		old, piece, kind := pieces[0], pieces[1], grows
+		if r.variable(old) != target {
+			old, piece, kind = piece, old, prepends
+		}
+		require(r.variable(old) == target)
 		r.invariants(args[1:])
-		r.add(effect{kind: grows, target: target, item: r.lift(pieces[1]), method: join, where: args[1:]})
+		r.add(effect{kind: kind, target: target, item: r.lift(piece), method: join, where: args[1:]})
 	case method == "Append" && r.variable(receiver) == target:
 		args := arguments(from)
 		require(isArray(r.info.TypeOf(args[0])))

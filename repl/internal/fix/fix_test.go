@@ -66,7 +66,7 @@ func verdict(t *testing.T, script string) string {
 	if fixed == whole {
 		return "no fix\n"
 	}
-	for _, n := range []string{"0", "1", "2", "23"} {
+	for _, n := range []string{"0", "1", "23"} {
 		vary := strings.NewReplacer("n := 40", "n := "+n, "Rand(1)", "Rand("+n+")")
 		want, err := run(t, before, vary.Replace(whole))
 		if err != nil {

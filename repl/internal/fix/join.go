@@ -12,7 +12,7 @@ import (
 )
 
 // joins are the functions that take a sequence of arrays, which one array may stand for.
-var joins = []string{"Stack", "Concatenate", "Hstack", "Vstack", "Dstack", "ColumnStack"}
+var joins = []string{"Stack", "Concatenate", "Hstack", "Vstack", "Dstack", "ColumnStack", "New"}
 
 // join returns what a join of the items gives; often that is the array of them as it stands.
 func (r *rewriter) join(function string, items value, args []any) code {
@@ -107,7 +107,7 @@ func (r *rewriter) findJoin(e *effect) (*ast.CallExpr, ast.Stmt) {
 			}
 			if call, ok := node.(*ast.CallExpr); ok && len(call.Args) > 0 && r.variable(call.Args[0]) == e.target {
 				function := r.function(call, arraysPath)
-				require(function == "New" || slices.Contains(joins, function))
+				require(slices.Contains(joins, function))
 				return call, s
 			}
 		}
@@ -172,9 +172,19 @@ func (r *rewriter) dropNamedUnstack() proposal {
 	s := as[*ast.AssignStmt](r.statement)
 	name, whole := r.method(s.Rhs[0])
 	require(s.Tok == token.DEFINE && len(s.Lhs) == 1 && name == "Unstack" && r.isPure(whole))
-	along, known := r.integer(arguments(s.Rhs[0])[0])
-	require(known && along == 0)
-	return r.joined(&effect{target: r.variable(s.Lhs[0])}, value{code: verbatim(r.text(whole)), axes: []*axis{{}}}, nil)
+	return r.joined(&effect{target: r.variable(s.Lhs[0])}, r.unstacked(s.Rhs[0]), nil)
+}
+
+// unstacked returns the arrays of a call of Unstack, along the first axis of one array.
+func (r *rewriter) unstacked(call ast.Expr) value {
+	_, whole := r.method(call)
+	along, known := r.integer(arguments(call)[0])
+	require(known)
+	c := verbatim(r.text(whole))
+	if along != 0 {
+		c = c.call("Moveaxis", along, 0)
+	}
+	return value{code: c, axes: []*axis{{}}}
 }
 
 // dropUnstack passes an array itself to a join, in place of all its rows.
@@ -186,14 +196,12 @@ func (r *rewriter) dropUnstack() proposal {
 		if !ok || !slices.Contains(joins, r.function(call, arraysPath)) {
 			continue
 		}
-		name, receiver := r.method(call.Args[0])
+		name, _ := r.method(call.Args[0])
 		if name != "Unstack" || !r.isPure(call) {
 			continue
 		}
-		along, known := r.integer(arguments(call.Args[0])[0])
-		require(known && along == 0)
 		start, end := r.span(call)
-		joined := r.join(r.function(call, arraysPath), value{code: verbatim(r.text(receiver)), axes: []*axis{{}}}, r.invariants(call.Args[1:])).within(token.HighestPrec)
+		joined := r.join(r.function(call, arraysPath), r.unstacked(call.Args[0]), r.invariants(call.Args[1:])).within(token.HighestPrec)
 		return proposal{lines: r.linesOf(r.source.Text[from:start]+joined+r.source.Text[end:to], from), results: []resultPair{{r.text(call), joined}}}
 	}
 	panic(unsafe{})

@@ -129,7 +129,7 @@ func (r *rewriter) arithmetic(op token.Token, a, b value, integers bool) value {
 	method := methodOf[op]
 	if integers && (op == token.QUO || op == token.REM) {
 		// Go truncates where arrays floor, which differs only below zero.
-		require(a.index != nil && r.staysNatural(*a.index) && b.index != nil && !b.varies() && r.staysNatural(*b.index))
+		require(a.index != nil && r.isNaturalInTurns(*a.index) && b.index != nil && !b.varies() && r.staysNatural(*b.index))
 		method = map[token.Token]string{token.QUO: "FloorDiv", token.REM: "Mod"}[op]
 	}
 	require(method != "")
@@ -152,6 +152,14 @@ func (r *rewriter) staysNatural(index affine) bool {
 		return r.isOffset(index.offset.plus(index.axis.start, index.scale))
 	}
 	return r.isOffset(index.offset.plus(index.axis.stop.shifted(-1), index.scale))
+}
+
+// isNaturalInTurns is staysNatural, given that the loop has a turn: so i+n-1 passes where i runs up to n.
+func (r *rewriter) isNaturalInTurns(index affine) bool {
+	if a := index.axis; a != nil && !r.staysNatural(index) {
+		index.offset = index.offset.plus(a.stop, -1).plus(a.start, 1).shifted(1)
+	}
+	return r.staysNatural(index)
 }
 
 // read converts as Float or Int does.

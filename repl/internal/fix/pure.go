@@ -108,6 +108,9 @@ func (p purity) allowsCall(call *ast.CallExpr) bool {
 			return p.allowsFunction(f)
 		}
 		if receiver := f.Signature().Recv(); receiver != nil {
+			if _, generator := p.method(call); isFromArrays(pointee(receiver.Type()), "Generator") {
+				return p.function(generator, arraysPath) == "Rand" && !p.tracing // nobody else draws from a new one
+			}
 			return (isArray(receiver.Type()) || isFromArrays(receiver.Type(), "Reducer")) && !(p.tracing && slices.Contains(valueReaders, f.Name()))
 		}
 		return !strings.HasPrefix(f.Name(), "Set") && f.Name() != "Try" && !slices.ContainsFunc(call.Args, func(e ast.Expr) bool {

@@ -39,6 +39,13 @@ func countNames(source string) map[string]int {
 
 func isArray(t types.Type) bool { return front.IsArray(t) }
 
+func pointee(t types.Type) types.Type {
+	if pointer, ok := t.(*types.Pointer); ok {
+		return pointer.Elem()
+	}
+	return t
+}
+
 func isFromArrays(t types.Type, name string) bool {
 	named, ok := types.Unalias(t).(*types.Named)
 	return ok && named.Obj().Name() == name && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == arraysPath

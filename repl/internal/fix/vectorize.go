@@ -101,8 +101,13 @@ func (r *rewriter) statementFor(e *effect) string {
 		return "copy(" + name + ", " + r.asSlice(e).text + ")"
 	}
 	e.loops[0].mayBeEmpty = e.loops[0].mayBeEmpty || r.array(first(e.target).code).DType() != r.array(e.item.code).DType()
-	pieces := "arrays.List{" + name + ", " + r.join(e.method, r.items(e), r.invariants(e.where)).text + "}"
-	return name + " = " + library(e.method, append([]any{pieces}, r.invariants(e.where)...)...).text
+	items, pieces := r.items(e), []string{name}
+	if e.kind == prepends {
+		pieces = slices.Insert(pieces, 0, r.join(e.method, items.with(items.code.call("Flip", 0)), r.invariants(e.where)).text)
+	} else {
+		pieces = append(pieces, r.join(e.method, items, r.invariants(e.where)).text)
+	}
+	return name + " = " + library(e.method, append([]any{"arrays.List{" + commas(pieces) + "}"}, r.invariants(e.where)...)...).text
 }
 
 // items returns what a loop collects, along one axis and in the order of its turns.

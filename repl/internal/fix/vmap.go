@@ -43,7 +43,9 @@ func (r *rewriter) vmap(call *ast.CallExpr) value {
 func isOfArrays(t types.Type) bool {
 	signature, ok := t.Underlying().(*types.Signature)
 	return ok && signature.TypeParams() == nil &&
-		!slices.ContainsFunc(slices.Collect(signature.Params().Variables()), func(p *types.Var) bool { return !isArray(p.Type()) })
+		!slices.ContainsFunc(slices.Collect(signature.Params().Variables()), func(p *types.Var) bool {
+			return !isArray(p.Type()) && (!signature.Variadic() || !isArray(element(p.Type())))
+		})
 }
 
 // inAxes says which operands Vmap maps for one loop; nothing where that is all of them.
