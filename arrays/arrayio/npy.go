@@ -14,7 +14,7 @@ import (
 	"github.com/ravel-go/ravel/internal/interrupt"
 )
 
-const bigEndianMachine = cpu.IsBigEndian
+var bigEndianMachine = cpu.IsBigEndian
 
 // readNpy reads an array from r, which holds at most size bytes.
 func readNpy(r io.Reader, size int64) (*arrays.Array, error) {

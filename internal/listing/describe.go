@@ -83,8 +83,8 @@ func (l *lister) settings(runs []run) string {
 
 func (l *lister) resultType(runs []run) string {
 	op := &l.Ops[runs[0].op]
-	switch n := op.Results(); {
-	case n == 1:
+	switch n := op.Results(); n {
+	case 1:
 		dtype, _, _ := strings.Cut(l.Type(op.Out).String(), "[")
 		return dtype + "[" + formulas(runs, func(i int) []int { return l.Type(l.Ops[runs[i].op].Out).Shape }) + "]"
 	default:

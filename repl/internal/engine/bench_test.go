@@ -9,6 +9,7 @@ import (
 	"github.com/traefik/yaegi/interp"
 
 	"github.com/ravel-go/ravel/arrays"
+	"github.com/ravel-go/ravel/repl/internal/engine"
 )
 
 // workloads is Go that bare yaegi runs correctly too. Each exported function makes n turns.
@@ -88,7 +89,7 @@ func BenchmarkBesideYaegi(b *testing.B) {
 				b.Fatal(err)
 			}
 			var got int
-			p.Run(func() { got = p.function(name).(func(int) int)(b.N) })
+			succeeds(b, p.Run(func() { got = p.function(name).(func(int) int)(b.N) }))
 			b.StopTimer()
 			start := time.Now()
 			want := peer.Interface().(func(int) int)(b.N)
@@ -109,10 +110,10 @@ func Less(n int) { for range n { x.Lt(y) } }
 func Min(n int) { for range n { x.Min(0) } }
 func Empty(n int) { for range n { x.Ndim() } }
 func Once() { x.Ndim() }`)
-	p.Run(p.Init(p.pkg))
+	succeeds(b, p.Run(p.Init(p.pkg)))
 	x, y := arrays.Ones(8, 8), arrays.Ones(8, 8)
 	for name, compiled := range map[string]func(){"Less": func() { x.Lt(y) }, "Min": func() { x.Min(0) }, "Empty": func() { x.Ndim() }} {
-		b.Run(name+"/interpreted", func(b *testing.B) { p.Run(func() { p.function(name).(func(int))(b.N) }) })
+		b.Run(name+"/interpreted", func(b *testing.B) { succeeds(b, p.Run(func() { p.function(name).(func(int))(b.N) })) })
 		b.Run(name+"/compiled", func(b *testing.B) {
 			for b.Loop() {
 				compiled()
@@ -121,11 +122,11 @@ func Once() { x.Ndim() }`)
 	}
 	b.Run("Callback", func(b *testing.B) {
 		once := p.function("Once").(func())
-		p.Run(func() {
+		succeeds(b, p.Run(func() {
 			for range b.N {
 				once()
 			}
-		})
+		}))
 	})
 }
 
@@ -135,9 +136,7 @@ func BenchmarkFirstProgram(b *testing.B) {
 		p := mustLoad(b, `package main
 import ("fmt"; "github.com/ravel-go/ravel/arrays")
 func main() { for i := range 2 { _ = fmt.Sprint(arrays.Ones(i + 1).Sum()) } }`)
-		if failure := p.call("main"); failure != nil {
-			b.Fatal(failure)
-		}
+		succeeds(b, p.call("main"))
 	}
 }
 
@@ -146,8 +145,15 @@ func BenchmarkLargeLiteral(b *testing.B) {
 	for _, n := range []int{2_000, 20_000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
-				mustLoad(b, "package main; func main() { _ = []float64{"+strings.Repeat("1.5, ", n)+"} }").call("main")
+				succeeds(b, mustLoad(b, "package main; func main() { _ = []float64{"+strings.Repeat("1.5, ", n)+"} }").call("main"))
 			}
 		})
+	}
+}
+
+func succeeds(t testing.TB, failure *engine.Failure) {
+	t.Helper()
+	if failure != nil {
+		t.Fatal(failure)
 	}
 }

@@ -69,7 +69,7 @@ func TestInterrupt(t *testing.T) {
 			p := mustLoad(t, fragment(body))
 			outcome := make(chan *engine.Failure)
 			go func() { outcome <- p.call("main") }()
-			p.call("await")
+			succeeds(t, p.call("await"))
 			time.Sleep(10 * time.Millisecond)
 			p.Interrupt()
 			select {

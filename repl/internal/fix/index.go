@@ -173,8 +173,9 @@ func (r *rewriter) gathered(base value, args []ast.Expr) value {
 func (r *rewriter) windowed(base value, args []ast.Expr) value {
 	require(len(args) == 1 && !base.varies() && r.function(args[0], arraysPath) == "Slice")
 	bounds := arguments(args[0])
-	from, to := r.lift(bounds[0]).index, r.lift(bounds[1]).index
-	require(from != nil && to != nil && r.info.Types[bounds[2]].IsNil())
+	start, stop := r.lift(bounds[0]), r.lift(bounds[1])
+	require(start.index != nil && stop.index != nil && r.info.Types[bounds[2]].IsNil())
+	from, to := start.index, stop.index
 	a := from.axis
 	require(a != nil && a == to.axis && from.scale == 1 && to.scale == 1 && r.staysNatural(*from))
 	width := to.offset.plus(from.offset, -1)

@@ -58,10 +58,10 @@ func (u *unit) finish() (*Step, error) {
 		}
 	}
 	for i, p := range u.pieces {
-		switch {
-		case p.item.kind == declarationItem:
+		switch p.item.kind {
+		case declarationItem:
 			step.Declarations = append(step.Declarations, u.settleDeclaration(p, step))
-		case p.item.kind == statementItem:
+		case statementItem:
 			step.Statements = append(step.Statements, u.settleStatement(p, step, i))
 		}
 	}

@@ -17,7 +17,7 @@ type (
 	namedMap       map[int]int
 	namedPointer   *int
 	namedSlice     []int
-	namedStruct    struct{ a, b int }
+	namedStruct    struct{ A, B int }
 	namedFloat     float64
 )
 
@@ -67,7 +67,7 @@ func TestCaller(t *testing.T) {
 		{func(m mixed, u uint16) (uint16, mixed) { runtime.GC(); return u, m }, mixed{-1, 2i, []string{"s"}, struct{}{}, [1]float32{3}}, uint16(4)},
 		{func(a, b, c []int) string { return fmt.Sprint(a, b, c) }, []int{1}, []int{2}, []int{3}},
 		{func(a, b, c []int, d bool) string { return fmt.Sprint(a, b, c, d) }, []int{1}, []int{2}, []int{3}, true},
-		{func(a [2]int) (any, error, [2]int) { return a[0], fmt.Errorf("e"), a }, [2]int{5, 6}},
+		{func(a [2]int) (any, [2]int, error) { return a[0], a, fmt.Errorf("e") }, [2]int{5, 6}},
 	} {
 		fn := reflect.ValueOf(c[0])
 		var slots []unsafe.Pointer

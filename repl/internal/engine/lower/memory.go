@@ -13,7 +13,7 @@ import (
 func pointee(t types.Type) types.Type { return t.Underlying().(*types.Pointer).Elem() }
 
 // sink keeps the compiler from dropping an operation that is there only to panic.
-var sink byte
+var sink byte //nolint:unused // it is written for that alone
 
 // deref returns a slot's pointer, and panics as Go does if it is nil.
 func deref(f *vm.Frame, slot int) unsafe.Pointer {
