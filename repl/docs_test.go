@@ -94,6 +94,19 @@ type cellOutcome struct {
 	failed bool
 }
 
+// multiline is text in a notebook, which is a string or a list of lines.
+type multiline string
+
+func (m *multiline) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return json.Unmarshal(data, (*string)(m))
+	}
+	var lines []string
+	err := json.Unmarshal(data, &lines)
+	*m = multiline(strings.Join(lines, ""))
+	return err
+}
+
 // runCells runs the samples as a notebook, which keeps their outputs apart.
 func (h home) runCells(samples []*sample) []cellOutcome {
 	cells := []any{}
@@ -111,9 +124,10 @@ func (h home) runCells(samples []*sample) []cellOutcome {
 	var book struct {
 		Cells []struct {
 			Outputs []struct {
-				Text, Traceback []string
-				Data            struct {
-					Plain []string `json:"text/plain"`
+				Traceback []string
+				Text      multiline
+				Data      struct {
+					Plain multiline `json:"text/plain"`
 				}
 			}
 		}
@@ -123,11 +137,11 @@ func (h home) runCells(samples []*sample) []cellOutcome {
 	colour := regexp.MustCompile("\x1b\\[[0-9;]*m")
 	for i, cell := range book.Cells {
 		for _, output := range cell.Outputs {
-			shown := strings.Join(output.Data.Plain, "") + strings.Join(output.Traceback, "\n")
+			shown := string(output.Data.Plain) + strings.Join(output.Traceback, "\n")
 			if shown != "" {
 				shown += "\n"
 			}
-			outcomes[i].text += colour.ReplaceAllString(strings.Join(output.Text, "")+shown, "")
+			outcomes[i].text += colour.ReplaceAllString(string(output.Text)+shown, "")
 			outcomes[i].failed = outcomes[i].failed || output.Traceback != nil
 		}
 	}

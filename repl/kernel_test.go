@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-zeromq/zmq4"
 )
@@ -227,4 +228,13 @@ func BenchmarkRoundTrip(b *testing.B) {
 	for b.Loop() {
 		c.run("arrays.Ones(3).Sum()")
 	}
+}
+
+func TestFirstCellWaitsForALateSubscriber(t *testing.T) {
+	k := startKernel(t)
+	c := &client{kernel: k, shell: k.open(shellPort, zmq4.Dealer, "early"), iopub: k.open(iopubPort, zmq4.Sub, "")}
+	id := c.submit("111 * 6")
+	time.Sleep(100 * time.Millisecond)
+	k.check(c.iopub.SendMsg(zmq4.NewMsg([]byte{1})))
+	k.contains(c.result(id), "666")
 }

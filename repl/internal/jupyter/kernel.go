@@ -19,8 +19,12 @@ import (
 	"github.com/ravel-go/ravel/repl/internal/session"
 )
 
-// lingerTimeout is how long the last messages have to leave when the kernel stops.
-const lingerTimeout = time.Second
+const (
+	// lingerTimeout is how long the last messages have to leave when the kernel stops.
+	lingerTimeout = time.Second
+	// audienceTimeout is how long the first cell waits for a subscriber to its output.
+	audienceTimeout = 2 * time.Second
+)
 
 type kernel struct {
 	version string
@@ -40,6 +44,10 @@ type kernel struct {
 	// results holds the start of each shown result's text, by execution count.
 	results map[int]string
 
+	// audience is closed once iopub has had a subscriber, or the wait for one is over.
+	audience     chan struct{}
+	haveAudience func()
+
 	stopping atomic.Bool
 	stop     func()
 }
@@ -53,6 +61,8 @@ func Serve(c Connection, version string) error {
 		requests: make(chan *request, 1024), answers: make(chan *request, 16), results: map[int]string{},
 		stop: sync.OnceFunc(func() { close(stopped) }),
 	}
+	k.audience = make(chan struct{})
+	k.haveAudience = sync.OnceFunc(func() { close(k.audience) })
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	// The sockets come first, because a client that finds none waits long before it tries again.
@@ -126,6 +136,9 @@ func (k *kernel) verified(receive func(*request)) func(*peer, [][]byte) {
 
 func (k *kernel) serveShell() {
 	for r := range k.requests {
+		if r.kind == "execute_request" {
+			k.awaitAudience()
+		}
 		k.handle(&k.shell, r)
 		for _, queued := range k.aborted {
 			k.abort(queued)

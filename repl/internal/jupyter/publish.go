@@ -46,9 +46,17 @@ func (k *kernel) subscribe(from *peer, frames [][]byte) {
 		if !on {
 			return nil
 		}
+		k.haveAudience()
 		welcome, _ := k.codec.encode([][]byte{topic}, "iopub_welcome", nil, object{"subscription": string(topic)})
 		return from.zmq.SendMsg(zmq4.NewMsgFrom(welcome...))
 	})
+}
+
+// awaitAudience keeps the first cell's output from being lost. A client's sockets connect one by one,
+// and jupyter console sends a cell as soon as its shell socket has an answer.
+func (k *kernel) awaitAudience() {
+	defer time.AfterFunc(audienceTimeout, k.haveAudience).Stop()
+	<-k.audience
 }
 
 // publisher is the session's frontend: it turns output into messages, in order.

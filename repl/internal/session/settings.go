@@ -64,7 +64,7 @@ func (s *Session) iteration(c *invocation) error {
 	return err
 }
 
-const maxThreads = 1024
+const maxThreads = 256 // as many as arrays.SetThreads allows
 
 // threadCount returns -1 where there is no argument.
 func threadCount(c *front.Command) (int, error) {
