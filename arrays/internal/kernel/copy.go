@@ -34,7 +34,7 @@ func Converted(x *tensor.Tensor, dtype graph.DType) *tensor.Tensor {
 
 // copyFlat writes x's elements side by side in row-major order.
 func copyFlat(dst unsafe.Pointer, x *tensor.Tensor) {
-	if bytes := x.Size() * x.DType().Size(); x.IsContiguous() && x.Size() <= grain {
+	if bytes := x.Size() * x.DType().Size(); x.IsContiguous() && x.Size() <= grain && bytes < sharedBytes {
 		copy(run[byte](dst, bytes), run[byte](x.Data(), bytes))
 		return
 	}
@@ -67,7 +67,7 @@ func CopyInto(dst unsafe.Pointer, shape, strides []int, x *tensor.Tensor) {
 		return
 	}
 	list = b.takeInner(list)
-	sweep(k, &b, list, anyCut(&b, 4*grain/min(width, 4)))
+	sweep(k, &b, list, anyCut(&b, grainFor(list.size()*b.rows.n*b.cols.n, width, 4*grain/min(width, 4))))
 }
 
 const transposeSide = 256

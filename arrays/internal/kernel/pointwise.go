@@ -25,7 +25,7 @@ func pointwise(prim graph.Prim, p *graph.Params, in []*tensor.Tensor) *tensor.Te
 	if out.Size() == 0 {
 		return out
 	}
-	loop, each := LoopFor(prim, operand, result), grainOf(prim)
+	loop, each := LoopFor(prim, operand, result), grainFor(out.Size(), result.Size(), grainOf(prim))
 	var at [3]unsafe.Pointer
 	var repeated Repeated
 	flat := out.Size() <= each

@@ -10,6 +10,19 @@ import (
 // grain is the elements of cheap work that are worth handing to another thread.
 var grain = 1 << 15
 
+// sharedBytes is the size of result from which threads pay even below the grain. New memory
+// is in no cache, and each core can fetch only so many lines at a time.
+const sharedBytes = 48 << 10
+
+// grainFor returns the elements of a new result that a thread writes at a time, at most that many.
+func grainFor(size, width, most int) int {
+	const parts, unit = 4, 64 // the unit keeps threads out of each other's cache lines
+	if size*width < sharedBytes {
+		return most
+	}
+	return min(most, ceilDiv(size, parts*unit)*unit)
+}
+
 // ForceTiles makes the drivers cut tiny inputs as they cut huge ones, until restore is called. It is for tests.
 func ForceTiles() (restore func()) {
 	wasGrain, wasRun, wasBuffer := grain, stridedRun, bufferLen

@@ -19,7 +19,8 @@ const (
 	headerBytes = int(unsafe.Sizeof(Tensor{}))
 	intBytes    = int(unsafe.Sizeof(0))
 	cacheLine   = 64
-	alignFrom   = 1024 // the allocator aligns blocks of this size to a cache line
+	alignFrom   = 1024     // the allocator aligns blocks of this size to a cache line
+	hugeFrom    = 32 << 10 // and gives those of this size pages of their own
 )
 
 // New returns a contiguous tensor whose elements the caller must all write.
@@ -35,6 +36,9 @@ func New(dtype graph.DType, shape []int) *Tensor {
 	// Header, shape and elements share one block. Its two pointers lead back into it, so the collector
 	// need not scan it; they are stored as numbers because a write barrier would follow the old garbage.
 	block := mallocgc(uintptr(start+max(bytes, 1)), nil, false)
+	if bytes >= hugeFrom {
+		preferHugePages(uintptr(block), uintptr(start+bytes))
+	}
 	*(*[2]uintptr)(block) = [2]uintptr{uintptr(block) + uintptr(start), uintptr(block) + uintptr(headerBytes)}
 	t := (*Tensor)(block)
 	t.size, t.id, t.rank, t.dtype, t.flags = size, 0, uint8(len(shape)), dtype, contiguous
