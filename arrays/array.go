@@ -31,7 +31,7 @@ func (x *Array) tensor() *tensor.Tensor {
 
 //go:noinline
 func refuseNil() {
-	panic(fault.Hinted(fault.New(ErrValue, "the array is nil"), "assign it first, for example with arrays.New or arrays.Zeros"))
+	panic(fault.Hinted(fault.New(ErrValue, "the array is nil"), "assign it first, for example with arrays.New or arrays.Zeros; if a Load gave it, look at that call's error"))
 }
 
 // shape returns x's own lengths, which nobody writes to.

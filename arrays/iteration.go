@@ -2,6 +2,7 @@ package arrays
 
 import (
 	"strconv"
+	"strings"
 	"sync/atomic"
 
 	"github.com/ravel-go/ravel/arrays/internal/fault"
@@ -60,7 +61,7 @@ func (j joiner) joinRows(x *Array) *Array {
 }
 
 func (j joiner) refusal(x *Array, place int, shape []int) *Error {
-	rest, lengths := "", fault.Tuple(shape)
+	rest, lengths := "", strings.Replace(fault.Tuple(shape), ",)", ")", 1)
 	if j.name == "Concatenate" || j.name == "Stack" {
 		rest = ", " + strconv.Itoa(place)
 	}

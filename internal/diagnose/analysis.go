@@ -67,7 +67,7 @@ func Findings(t *record.Trace, names map[value]string, subject Subject) []*Findi
 		for _, f := range d.find(a) {
 			f.Kind, f.Severity = d.kind, cmp.Or(f.Severity, Warning)
 			if f.Severity == Warning {
-				f.Advice = d.advice
+				f.Advice = cmp.Or(f.Advice, d.advice)
 			}
 			found = append(found, f)
 		}

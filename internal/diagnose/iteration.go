@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/ravel-go/ravel/internal/graph"
+	"github.com/ravel-go/ravel/internal/record"
 )
 
 // loopsThat returns the detector for the loops that are left and pass a test.
@@ -35,6 +36,9 @@ func (a *analysis) loopFinding(l *loop) *Finding {
 		f.Message = fmt.Sprintf("%s is read as Go numbers, one piece at a time", f.Array)
 	}
 	f.Detail = fmt.Sprintf("%s: %s in %s", a.turns(l), f.Growth, length)
+	if a.scatters(l) {
+		f.Advice = "write to all the places at once: ScatterAdd or Bincount for totals by group, an index of arrays to assign"
+	}
 	switch {
 	case l.onlyLogs():
 		return a.logFinding(l, f)
@@ -52,6 +56,35 @@ func (a *analysis) loopFinding(l *loop) *Finding {
 		f.Detail += ", each with so much work that it costs little"
 	}
 	return f
+}
+
+// scatters reports whether the data chooses where l writes: by an index that is an array,
+// or so that one walk comes back to the same few places.
+func (a *analysis) scatters(l *loop) bool {
+	places, writes := map[record.Site]map[uint64]bool{}, map[record.Site]int{}
+	for _, i := range l.ops {
+		switch op := &a.Ops[i]; op.Prim {
+		case graph.Scatter:
+			if a.Type(a.Operands(int(i))[1]).Size() == 1 {
+				return true
+			}
+		case graph.UpdateSlice:
+			if places[op.Site] == nil {
+				places[op.Site] = map[uint64]bool{}
+			}
+			places[op.Site][placeOf(a, int(i))] = true
+			writes[op.Site]++
+		}
+	}
+	for site, count := range writes {
+		oncePerTurn := func(s *sweep) bool {
+			return s.piece != written && s.degree == 1 && len(s.passes) == 1 && len(s.picks) == count
+		}
+		if visited := len(places[site]); 1 < visited && 2*visited <= count && slices.ContainsFunc(l.sweeps, oncePerTurn) {
+			return true
+		}
+	}
+	return false
 }
 
 // onlyLogs reports whether l steps a state of its own, and walks an array only to write one number a turn.

@@ -257,7 +257,8 @@ type use int
 const (
 	unwanted use = iota
 	shown
-	stored // so that timed work is not optimized away
+	watched // for the error that is its last result
+	stored  // so that timed work is not optimized away
 )
 
 func (c *Cell) useOf(it *item) use {

@@ -8,7 +8,7 @@ import (
 	"slices"
 )
 
-// deadWrite reports x[i] = v on a parameter or a loop variable that nothing reads afterwards.
+// deadWrite reports x[i] = v or x += y on a parameter or a loop variable that nothing reads afterwards.
 // In NumPy that would change the caller's array; here it would do nothing.
 func (u *unit) deadWrite(n ast.Node, around []ast.Node) {
 	variable := u.writtenVariable(n)
@@ -27,7 +27,7 @@ func (u *unit) deadWrite(n ast.Node, around []ast.Node) {
 		what, variable.Name()), hint)
 }
 
-// writtenVariable returns the variable that an indexed assignment replaces, whole or in a field.
+// writtenVariable returns the variable that an indexed or compound assignment replaces, whole or in a field.
 func (u *unit) writtenVariable(n ast.Node) *types.Var {
 	if u.sugars[n].form != writeForm {
 		return nil

@@ -37,7 +37,7 @@ const (
 	otherForm     form = iota
 	operatorForm       // a + b, -a
 	subscriptForm      // x[i]
-	writeForm          // x[i] = v
+	writeForm          // x[i] = v, x += y
 )
 
 // sugar is what is known of a generated node.

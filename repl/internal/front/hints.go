@@ -1,6 +1,7 @@
 package front
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -29,8 +30,30 @@ var syntaxHints = []struct {
 	{`^\s+[%!]\w`, `a magic or a shell command stands only at the top level of a cell`},
 	{`\s(and|or)\s|(^|[\s(])not\s`, `write &&, || and ! for numbers, and for arrays (a > 0) & (b > 0), | and !`},
 	{`\blambda\b`, `a Go function literal is written func(x *arrays.Array) *arrays.Array { return … }`},
-	{`~[\w(]`, `write !m to negate a mask, and ^x to flip bits`},
+	{`~[\w(]`, tildeHint},
+	{`\w\(\[[A-Za-z(]`, `a list of arrays is written arrays.List{a, b}`},
+	{`^\s*(var|range|type|func|map|select|default|case|go|chan|const) *(,.*)?:?=`, `that word is one of Go's keywords: choose another name`},
+	{`^\s*[.*/@&|]|\([^)]*[\w)\]]\s*$`, continuationHint},
 }
+
+const (
+	tildeHint        = "write !m to negate a mask, and ^x to flip bits"
+	continuationHint = "an expression goes on to the next line only after an operator, a dot or a comma"
+)
+
+// typeHints match the message of a type error.
+var typeHints = []struct{ message, hint string }{
+	{`^cannot use ~`, tildeHint},
+	{`^cannot use _ as value`, "Out[n] is the value that cell n showed"},
+	{`index -\d+ .*must not be negative`, "only arrays count from the end: for a Go slice write s[len(s)-1]"},
+	{`slice can only be compared to nil`, "write slices.Equal(a, b)"},
+	{`as arrays\.DType value`, "a dtype is one of arrays.Float64, arrays.Float32, arrays.Int64, arrays.Bool and the like"},
+	{`^cannot index .*\*arrayio\.Table\)`, `write t.Column("name") for numbers, and t.Text["name"] for text`},
+	{`to type .*plot"?\.Plot$`, plotsHint},
+	{`mismatched types \[\](float|u?int)\w* and|operator . not defined on .*type \[\](float|u?int)`, "a Go slice has no arithmetic: arrays.New(s) makes an array of it"},
+}
+
+const plotsHint = "plot.Line, plot.Scatter, plot.Hist and plot.Heatmap make plots"
 
 func syntaxHint(at Span) string {
 	line := at.Source.Line(at.Source.file.PositionFor(at.Pos(), false).Line)
@@ -51,6 +74,12 @@ var pythonNames = map[string]string{
 	"sum":   "write x.Sum()",
 	"abs":   "write x.Abs(), or math.Abs for a number",
 	"str":   "write fmt.Sprint",
+	"help":  "name? shows help, and %help lists the magics",
+	"ls":    "write !ls",
+	"cd":    "write %cd",
+	"pwd":   "write %pwd",
+	"plt":   plotsHint,
+	"pd":    "arrayio.LoadTable reads a table",
 	"Out":   "Out takes the number of a cell as a constant: Out[3]",
 }
 
@@ -78,15 +107,41 @@ var numpyMembers = map[string]string{
 	"multiply": "x * y",
 	"subtract": "x - y",
 	"divide":   "x / y",
+	"randn":    "arrays.Rand(seed).StandardNormal(3, 4)",
+	"polyfit":  "linalg.Lstsq(x[:, arrays.NewAxis].Pow(arrays.Arange(degree+1)), y), which gives the constant term first",
 }
+
+// absentMembers says what serves for a name that a package or a type lacks, where the nearest name would not.
+var absentMembers = map[string]string{
+	"linalg.eig":                "there is no complex dtype, so only symmetric matrices have eigenvalues here: linalg.Eigh",
+	"linalg.eigvals":            "there is no complex dtype, so only symmetric matrices have eigenvalues here: linalg.Eigvalsh",
+	"plot.show":                 showHint,
+	"*plot.Plot.show":           showHint,
+	"*arrays.Generator.rand":    "write Random",
+	"*arrays.Generator.randn":   "write StandardNormal",
+	"*arrays.Generator.randint": "write Integers",
+	"*arrays.Generator.shuffle": "Permutation(x) returns a shuffled copy",
+}
+
+const showHint = "a plot is shown as a cell's last expression, or by display.Show(p)"
 
 // typeHint says what to write instead, for an error of the type checker at the last node of a path.
 func (u *unit) typeHint(message string, path []ast.Node) string {
 	id, _ := path[len(path)-1].(*ast.Ident)
 	selector, _ := path[max(0, len(path)-2)].(*ast.SelectorExpr)
+	for _, row := range typeHints {
+		if regexp.MustCompile(row.message).MatchString(message) {
+			return row.hint
+		}
+	}
+	if hint := u.callHint(message, path); hint != "" {
+		return hint
+	}
 	switch {
 	case selector != nil && selector.Sel == id && u.info.Uses[id] == nil:
-		return u.memberHint(selector)
+		return u.memberHint(selector, path[max(0, len(path)-3)])
+	case id != nil && strings.Contains(message, "cannot call "+id.Name+" (variable") && types.Universe.Lookup(id.Name) != nil:
+		return fmt.Sprintf("your variable hides Go's %s: give it another name, and %%reset if an earlier cell defined it", id.Name)
 	case id != nil && strings.HasPrefix(message, "undefined: "):
 		return u.nameHint(id, path[len(path)-2])
 	case strings.Contains(message, "(value of type func("):
@@ -128,7 +183,7 @@ func (u *unit) nameHint(id *ast.Ident, parent ast.Node) string {
 
 // numpyHint returns, after a lead, ravel's spelling of one of NumPy's names, or "".
 func (u *unit) numpyHint(member, subject, lead string) string {
-	if spelling, ok := numpyMembers[member]; ok {
+	if spelling, ok := numpyMembers[strings.ToLower(member)]; ok {
 		return lead + spelling
 	}
 	pkg, err := u.scope.importer.Import(ArraysPath)
@@ -146,20 +201,25 @@ func (u *unit) numpyHint(member, subject, lead string) string {
 	return ""
 }
 
-func (u *unit) memberHint(selector *ast.SelectorExpr) string {
+func (u *unit) memberHint(selector *ast.SelectorExpr, parent ast.Node) string {
 	member, subject := selector.Sel.Name, u.text(selector.X)
 	if id, ok := selector.X.(*ast.Ident); ok {
 		if qualifier, ok := u.info.Uses[id].(*types.PkgName); ok {
-			if qualifier.Imported().Path() == ArraysPath {
-				return u.numpyHint(member, "x", "write ")
+			return u.packageMemberHint(qualifier.Imported(), selector, parent)
+		}
+		if path := u.scope.packages[id.Name]; path != "" {
+			if pkg, err := u.scope.importer.Import(path); err == nil && pkg.Scope().Lookup(member) != nil {
+				return fmt.Sprintf("your %s hides the package: give it another name, and then write import %q", id.Name, path)
 			}
-			return DidYouMean(subject+".", member, exported(qualifier.Imported()))
 		}
 	}
 	t := u.typeOf(selector.X)
-	switch {
-	case t == nil:
+	if t == nil {
 		return ""
+	}
+	switch hint, absent := absentMembers[TypeName(t)+"."+strings.ToLower(member)]; {
+	case absent:
+		return hint
 	case IsArray(t):
 		return u.numpyHint(member, subject, "write ")
 	case isFunction(t):
@@ -169,6 +229,15 @@ func (u *unit) memberHint(selector *ast.SelectorExpr) string {
 		return hint
 	}
 	return DidYouMean(subject+".", member, Members(t))
+}
+
+func (u *unit) packageMemberHint(pkg *types.Package, selector *ast.SelectorExpr, parent ast.Node) string {
+	member, subject := selector.Sel.Name, u.text(selector.X)
+	hint := DidYouMean(subject+".", member, exported(pkg))
+	if pkg.Path() == ArraysPath {
+		hint = cmp.Or(u.asMethodHint(pkg, selector, parent), u.numpyHint(member, "x", "write "))
+	}
+	return cmp.Or(absentMembers[pkg.Name()+"."+strings.ToLower(member)], hint, subject+"? lists what the package holds")
 }
 
 // uncalledHint serves x.Shape[0].

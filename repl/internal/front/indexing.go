@@ -129,7 +129,7 @@ func (u *unit) compoundAssignment(n ast.Node) ast.Node {
 	whole.From, whole.To = u.sugars.extent(n)
 	before := u.bindOperands(target, false)
 	result := u.binaryOperator(&ast.BinaryExpr{X: u.copyOf(target), OpPos: pos, Op: op, Y: value}).(ast.Expr)
-	update := u.indexedAssignment(made(u, assign(pos, target, result), whole, otherForm)).(ast.Stmt)
+	update := u.indexedAssignment(made(u, assign(pos, target, result), whole, writeForm)).(ast.Stmt)
 	return u.sequence(whole, append(before, update))
 }
 

@@ -3,7 +3,6 @@ package front
 import (
 	"fmt"
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -18,7 +17,11 @@ var misuses = []func(u *unit, n ast.Node, around []ast.Node){
 	(*unit).subscriptOfOther,
 	(*unit).truncatedFraction,
 	(*unit).discardedResult,
+	(*unit).discardedPlot,
+	(*unit).brokenLine,
 	(*unit).deadWrite,
+	(*unit).switchOnArray,
+	(*unit).arrayByValue,
 	(*unit).printedAddress,
 	(*unit).missingBody,
 }
@@ -110,42 +113,22 @@ func (u *unit) arrayMethod(c *ast.CallExpr) string {
 	return ""
 }
 
-// truncatedFraction catches x * (1/2), where Go divides the two integers and gets 0.
-func (u *unit) truncatedFraction(n ast.Node, _ []ast.Node) {
-	c, ok := n.(*ast.CallExpr)
-	if !ok || len(c.Args) == 0 {
-		return
-	}
-	if !slices.Contains([]string{"Add", "Sub", "Mul", "Div", "Pow", "Lt", "Le", "Gt", "Ge"}, u.arrayMethod(c)+calledFromArrays(u.info, c)) {
-		return
-	}
-	ast.Inspect(c.Args[0], func(n ast.Node) bool {
-		e, ok := n.(*ast.BinaryExpr)
-		if ok && e.Op == token.QUO && u.info.Types[e].Value != nil {
-			above, isAbove := spellInteger(e.X)
-			below, isBelow := spellInteger(e.Y)
-			if isAbove && isBelow && constant.Sign(constant.BinaryOp(integer(above), token.REM, integer(below))) != 0 {
-				u.faultAt(e.OpPos, fmt.Sprintf("%s is %s in Go, which divides integers without a fraction", u.text(e), u.info.Types[e].Value),
-					fmt.Sprintf("write %s.0/%s", above, below))
-			}
-		}
-		_, isCall := n.(*ast.CallExpr)
-		return !isCall
-	})
-}
-
-func integer(text string) constant.Value { return constant.MakeFromLiteral(text, token.INT, 0) }
-
 // inPlaceInNumPy holds the methods whose namesakes change their array in NumPy or PyTorch.
 var inPlaceInNumPy = []string{"With", "Scatter", "ScatterAdd", "Sort"}
 
-func (u *unit) discardedResult(n ast.Node, around []ast.Node) {
+// discardedCall returns the call that n makes as a statement whose value is neither shown nor timed, or nil.
+func (u *unit) discardedCall(n ast.Node, around []ast.Node) *ast.CallExpr {
 	statement, ok := n.(*ast.ExprStmt)
 	if !ok || len(around) == 1 && u.current.value != unwanted || slices.ContainsFunc(around, u.isTry) {
-		return
+		return nil
 	}
-	c, ok := ast.Unparen(statement.X).(*ast.CallExpr)
-	if !ok {
+	c, _ := ast.Unparen(statement.X).(*ast.CallExpr)
+	return c
+}
+
+func (u *unit) discardedResult(n ast.Node, around []ast.Node) {
+	c := u.discardedCall(n, around)
+	if c == nil {
 		return
 	}
 	if _, generated := u.sugars[c]; generated && len(around) > 1 {
@@ -154,6 +137,63 @@ func (u *unit) discardedResult(n ast.Node, around []ast.Node) {
 		selector := c.Fun.(*ast.SelectorExpr)
 		u.faultAt(selector.Sel.Pos(), fmt.Sprintf("the result of %s is thrown away: arrays never change, so it returns a new one", method),
 			fmt.Sprintf("write %s = %s", u.text(selector.X), u.text(c)))
+	}
+}
+
+// discardedPlot catches a plot that is made and dropped, where matplotlib would have drawn on its current figure.
+func (u *unit) discardedPlot(n ast.Node, around []ast.Node) {
+	c := u.discardedCall(n, around)
+	if c == nil || u.current.item.quiet || u.typeOf(c) == nil || TypeName(u.typeOf(c)) != "*plot.Plot" {
+		return
+	}
+	for link := c; link != nil; {
+		f, selector := calleeOf(u.info, link), link.Fun
+		if f == nil || f.Pkg() == nil || f.Pkg().Path() != ArraysPath+"/plot" {
+			return
+		}
+		if f.Signature().Recv() == nil {
+			u.fault(c, "this plot is never shown, as only a cell's last expression is",
+				"pass it to display.Show, or put several series in one plot: plot.Line(x, y).Scatter(x, z)")
+			return
+		}
+		link, _ = ast.Unparen(selector).(*ast.SelectorExpr).X.(*ast.CallExpr)
+	}
+}
+
+// brokenLine catches a line that starts with + or - to go on with the one above, which Go has already ended.
+func (u *unit) brokenLine(_ ast.Node, around []ast.Node) {
+	span := u.current.item.span
+	if len(around) != 1 || !strings.HasPrefix(span.Text(), "+") && !strings.HasPrefix(span.Text(), "-") {
+		return
+	}
+	indentation, _ := span.Surroundings()
+	above := span.Source.Line(span.Source.file.PositionFor(span.Pos(), false).Line - 1)
+	if strings.TrimSpace(indentation) != "" || strings.TrimSpace(above) == "" {
+		return
+	}
+	if !strings.HasPrefix(above, indentation) || u.current.value == unwanted && !u.current.item.quiet {
+		u.faultAt(span.Pos(), "this line does not go on from the one above", continuationHint)
+	}
+}
+
+func (u *unit) switchOnArray(n ast.Node, _ []ast.Node) {
+	if s, ok := n.(*ast.SwitchStmt); ok && s.Tag != nil && u.isArray(s.Tag) {
+		u.fault(s.Tag, "a switch on an array would compare addresses", "read its value first, with Int, Float or Bool")
+	}
+}
+
+// arrayByValue catches the type arrays.Array without its star, whose zero value is no array.
+func (u *unit) arrayByValue(n ast.Node, around []ast.Node) {
+	e, ok := n.(*ast.SelectorExpr)
+	if !ok || !u.info.Types[e].IsType() || !IsArray(types.NewPointer(u.info.TypeOf(e))) {
+		return
+	}
+	switch around[len(around)-1].(type) {
+	case *ast.StarExpr, *ast.TypeSpec, *ast.IndexExpr:
+	case *ast.CallExpr, *ast.CompositeLit:
+		u.fault(e, u.text(e)+" is a type, and makes no array", "write arrays.New([]float64{1, 2, 3}), or arrays.Zeros(2, 3)")
+	default:
+		u.fault(e, "an array is always held by a pointer", "write *"+u.text(e))
 	}
 }
 

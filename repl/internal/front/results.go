@@ -91,7 +91,17 @@ func (u *unit) settleExpression(p *piece) {
 	u.info.Types[statement.X] = value
 	if !u.isShown(statement.X) {
 		p.value = unwanted
+	} else if p.value == unwanted && !p.item.quiet && !p.bare && u.cell != nil && TypeName(lastType(value.Type)) == "error" {
+		p.value = watched
 	}
+}
+
+// lastType returns the type of an expression's last value.
+func lastType(t types.Type) types.Type {
+	if tuple, ok := t.(*types.Tuple); ok {
+		return tuple.At(tuple.Len() - 1).Type()
+	}
+	return t
 }
 
 // firstType returns the type of an expression's first value.

@@ -17,6 +17,7 @@ const (
 	HooksSource = `package hooks
 func Reached(statement int)
 func Show(values ...any)
+func Ignored(values ...any)
 func Closure(id int) any
 func Watch(id int, f any) any`
 
@@ -106,6 +107,8 @@ func (w *wiring) statement(p *piece, s ast.Stmt) ast.Stmt {
 	switch {
 	case p.value == shown:
 		statement.X = w.hook(pos, HooksPath, "Show", e)
+	case p.value == watched:
+		statement.X = w.hook(pos, HooksPath, "Ignored", e)
 	case several:
 	case p.value == stored:
 		s = assign(pos, w.use(pos, w.newGlobal(w.scope.unique("last"), w.out.TypeOf(e))), e)

@@ -100,6 +100,21 @@ func TestAnInterruptStopsTheCellAndKeepsTheSession(t *testing.T) {
 	expectText(t, s, "1 + 1", "2\n")
 }
 
+func TestAnInterruptNamesAnEmptyLoop(t *testing.T) {
+	s := newTestSession(t)
+	for cell, place := range map[string]string{
+		"for {}":                                 ":1:1: interrupted",
+		"fmt.Print()\nfor {}":                    ":2:1: interrupted",
+		"func() {\n\tfmt.Print()\n\tfor {}\n}()": ":3:2: interrupted",
+	} {
+		stop := time.AfterFunc(500*time.Millisecond, s.Interrupt)
+		got := outputOf(t, s, cell)
+		if stop.Stop(); !strings.Contains(got, place) {
+			t.Errorf("%s gave %s", cell, got)
+		}
+	}
+}
+
 func liveMegabytes() uint64 {
 	runtime.GC()
 	var stats runtime.MemStats

@@ -116,8 +116,25 @@ func TestNotebookGetsAPicture(t *testing.T) {
 	}
 }
 
+const busy = "for start := time.Now(); time.Since(start) < 400*time.Millisecond; {\n\tfor range 20 {\n\t\tx = x.Neg()\n\t}\n}"
+
+func TestHintInANotebook(t *testing.T) {
+	g := &gallery{}
+	s := New(Options{Frontend: g, Interactive: true, Rich: true})
+	for try := 0; try < 10 && len(g.shown) == 0; try++ {
+		outputOf(t, s, "x := arrays.Ones(3); "+busy)
+	}
+	if len(g.shown) != 1 {
+		t.Fatalf("showed %d outputs", len(g.shown))
+	}
+	for _, kind := range []string{"text/plain", "text/html"} {
+		if text, _ := g.shown[0][kind].(string); !strings.Contains(text, fmt.Sprintf("thousands from In[%d]:3;", s.Count())) {
+			t.Errorf("%s is %q", kind, text)
+		}
+	}
+}
+
 func TestHint(t *testing.T) {
-	const busy = "for start := time.Now(); time.Since(start) < 400*time.Millisecond; {\n\tfor range 20 {\n\t\tx = x.Neg()\n\t}\n}"
 	s := newTestSession(t)
 	outputOf(t, s, "x := arrays.Ones(3)")
 	// A busy machine may keep a whole run's samples from seeing any op.

@@ -11,7 +11,7 @@ import (
 func (s *Session) addHooks() {
 	s.engine.Add(engine.Package{
 		Path: front.HooksPath, Source: front.HooksSource,
-		Symbols: map[string]any{"Reached": s.reached, "Show": s.show, "Closure": s.closure, "Watch": s.watch},
+		Symbols: map[string]any{"Reached": s.reached, "Show": s.show, "Ignored": s.ignored, "Closure": s.closure, "Watch": s.watch},
 	})
 	s.engine.Add(engine.Package{Path: front.OperatorsPath, Source: front.OperatorsSource, Symbols: map[string]any{"Evaluate": s.evaluate}})
 }

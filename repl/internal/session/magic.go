@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 	"maps"
@@ -50,10 +51,21 @@ func findMagic(c *front.Command) (magic, error) {
 		return row, nil
 	}
 	err := usageError(c.Whole, "unknown magic %s", name)
-	if err.Hint = front.DidYouMean("", name, magicNames()); err.Hint == "" {
-		err.Hint = "%help lists the magics"
-	}
+	err.Hint = cmp.Or(absentMagics[name], front.DidYouMean("", name, magicNames()), "%help lists the magics")
 	return magic{}, err
+}
+
+// absentMagics says what serves for those of IPython's that ravel lacks.
+var absentMagics = map[string]string{
+	"%matplotlib": "plots need no set-up: try plot.Line(x, y)",
+	"%ls":         "write !ls",
+	"%%bash":      "start each command with !",
+	"%%sh":        "start each command with !",
+	"%%writefile": "write os.WriteFile(name, []byte(`…`), 0o644)",
+	"%load":       "%run FILE runs a script in the session",
+	"%save":       "%export FILE.go writes the session as a program, and %history prints its cells",
+	"%pip":        "ravel build --with MODULE makes a ravel that has the module's packages",
+	"%prun":       "%explain CODE gives the ops, bytes and time of each line",
 }
 
 func previewCommand(c *front.Command) (preview front.Preview, err error) {

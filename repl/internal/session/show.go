@@ -1,12 +1,15 @@
 package session
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
+	"os"
 	"reflect"
 	"slices"
 
 	"github.com/ravel-go/ravel/internal/bundle"
+	"github.com/ravel-go/ravel/internal/screen"
 	"github.com/ravel-go/ravel/repl/internal/export"
 	"github.com/ravel-go/ravel/repl/internal/front"
 )
@@ -20,17 +23,30 @@ type value struct {
 
 var errorType = types.Universe.Lookup("error").Type()
 
+// running returns the top-level statement under way. It is nil where an interrupted cell has come back from compiled code.
+func (s *Session) running() (e *execution, piece *front.Piece, last bool) {
+	s.state.Lock()
+	defer s.state.Unlock()
+	if e = s.execution; e == nil || e.reached >= len(e.step.Statements) {
+		return nil, nil, false
+	}
+	return e, e.step.Statements[e.reached], e.reached == len(e.step.Statements)-1
+}
+
+// ignored is the hook that gets the results of a top-level call that is not shown, the last of them an error.
+// Python would raise it, so a user who sees nothing believes that the file was saved.
+func (s *Session) ignored(parts ...any) {
+	if _, piece, _ := s.running(); piece != nil && parts[len(parts)-1] != nil {
+		fmt.Fprintf(os.Stderr, "%s: warning: this call failed: %s\n", piece.Span.Position(), screen.Inert(fmt.Sprint(parts[len(parts)-1]), "\n\t"))
+	}
+}
+
 // show is the hook that gets the value of a top-level expression.
 func (s *Session) show(parts ...any) {
-	s.state.Lock()
-	e := s.execution
-	if e == nil || e.reached >= len(e.step.Statements) {
-		s.state.Unlock()
-		return // an interrupted cell has come back from compiled code
+	e, piece, last := s.running()
+	if piece == nil {
+		return
 	}
-	piece, last := e.step.Statements[e.reached], e.reached == len(e.step.Statements)-1
-	s.state.Unlock()
-
 	if parts[0] == nil && types.Identical(piece.Info.TypeOf(piece.Node.(*ast.ExprStmt).X), errorType) {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"go/types"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,7 +20,7 @@ import (
 func init() {
 	addMagics(magic{
 		name: "!", arguments: "COMMAND",
-		about: "Run a shell command, unless the line is valid Go.\nThe command gets no input, and an exit status other than 0 is an error.",
+		about: "Run a shell command, unless the line is valid Go.\n$name is your variable of that name, if it is a string, a number or a bool.\nThe command gets no input, and an exit status other than 0 is an error.",
 		run:   (*Session).shell,
 	}, magic{
 		name: "%cd", arguments: "[FOLDER | -]",
@@ -40,6 +41,7 @@ const shellGrace = 100 * time.Millisecond
 
 func (s *Session) shell(c *invocation) error {
 	command := shellCommand(s.ctx, c.Line.Text())
+	command.Env = append(os.Environ(), s.shellVariables(c.Line.Text())...)
 	// In a notebook nobody could answer a command's read.
 	if !s.options.Interactive || screen.IsTerminal(os.Stdin) {
 		command.Stdin = os.Stdin
@@ -53,6 +55,22 @@ func (s *Session) shell(c *invocation) error {
 		return newError("ShellError", c.Whole, "the shell command failed: "+err.Error(), c.Doubt)
 	}
 	return nil
+}
+
+var shellVariable = regexp.MustCompile(`(?:\$\{?|%)(\w+)`)
+
+// shellVariables returns the session's variables that a line mentions. They travel in the environment, so the shell never runs their text.
+func (s *Session) shellVariables(line string) (environment []string) {
+	s.names.Lock()
+	defer s.names.Unlock()
+	for _, match := range shellVariable.FindAllStringSubmatch(line, -1) {
+		if variable, ok := s.scope.Lookup(match[1]).(*types.Var); ok {
+			if _, plain := types.Unalias(variable.Type()).(*types.Basic); plain {
+				environment = append(environment, fmt.Sprintf("%s=%v", match[1], s.engine.Var(variable)))
+			}
+		}
+	}
+	return environment
 }
 
 var quotedOrBare = regexp.MustCompile(`"[^"]*"|'[^']*'|(?:\\ |\S)+`)
