@@ -3,7 +3,6 @@ package arrayio
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -63,15 +62,6 @@ func (t *Table) Column(name string) *arrays.Array {
 		panic(fault.Hinted(fault.New(fault.ErrType, "column %q holds text", name), "it is in the table's Text[%q]", name))
 	}
 	panic(fault.New(fault.ErrIndex, "no column is named %q; the columns are %s", name, listNames(t.Names)))
-}
-
-// String lists the columns and shows the numbers.
-func (t *Table) String() string {
-	text := fmt.Sprintf("Names:  %s\n", listNames(t.Names))
-	if len(t.Text) > 0 {
-		text += fmt.Sprintf("Text:   %s\n", listNames(slices.Sorted(maps.Keys(t.Text))))
-	}
-	return text + "Values: " + strings.ReplaceAll(fmt.Sprint(t.Values), "\n", "\n        ")
 }
 
 func listNames(names []string) string {

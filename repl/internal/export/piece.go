@@ -27,10 +27,26 @@ func (w *writer) translate(p *front.Piece, root ast.Node, suffix string) ast.Nod
 			fresh.(*ast.Ident).Name = w.rename(old, p.Info, members[old], suffix)
 		case *ast.FuncLit:
 			w.revise(old, fresh.(*ast.FuncLit))
+		case *ast.SelectorExpr:
+			if old.X != ast.Unparen(old.X) && isBareCall(p, ast.Unparen(old.X)) {
+				fresh.(*ast.SelectorExpr).X = ast.Unparen(fresh.(*ast.SelectorExpr).X)
+			}
 		default:
 			unread.excuse(old, fresh)
 		}
 	})
+}
+
+// isBareCall reports whether e is an operator that has become a call and needs its parentheses no more.
+// One with a composite literal may need them in the header of an if.
+func isBareCall(p *front.Piece, e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		if _, ok := n.(*ast.CompositeLit); ok {
+			return false
+		}
+	}
+	_, isCall := e.(*ast.CallExpr)
+	return isCall && p.Generated(e)
 }
 
 func (w *writer) rename(id *ast.Ident, info *types.Info, isMember bool, suffix string) string {

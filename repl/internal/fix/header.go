@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strconv"
 )
 
 // axis is one loop. Its counter takes the values from start, in steps, up to but not including stop.
@@ -18,6 +19,13 @@ type axis struct {
 
 // nonEmpty returns the condition that the loop has a turn.
 func (a *axis) nonEmpty() string { return infix(a.stop.code(), ">", a.start.code()).text }
+
+// plainlyTurns reports whether the bounds are numbers that give the loop a turn.
+func (a *axis) plainlyTurns() bool {
+	start, errStart := strconv.Atoi(a.start.code().text)
+	stop, errStop := strconv.Atoi(a.stop.code().text)
+	return errStart == nil && errStop == nil && stop > start
+}
 
 // numbers returns the values of an index as an array.
 func (index affine) numbers() code {

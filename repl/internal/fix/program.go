@@ -18,6 +18,7 @@ type program struct {
 	functions   map[types.Object]*ast.FuncDecl // nil for one that a source declares twice
 	assignments map[types.Object][]assignment
 	sources     []*front.Source
+	globals     map[string]bool        // the names that any cell has defined
 	names       map[any]map[string]int // identifier counts, of a piece or around a source's top level
 }
 
@@ -43,7 +44,7 @@ func newProgram(sources []*front.Source, visits []*visit) *program {
 			Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
 		},
 		pieces: map[ast.Node]*front.Piece{}, functions: map[types.Object]*ast.FuncDecl{},
-		assignments: map[types.Object][]assignment{}, sources: sources, names: map[any]map[string]int{},
+		assignments: map[types.Object][]assignment{}, sources: sources, globals: map[string]bool{}, names: map[any]map[string]int{},
 	}
 	var pieces []*front.Piece
 	for _, source := range sources {
@@ -68,6 +69,9 @@ func newProgram(sources []*front.Source, visits []*visit) *program {
 }
 
 func (p *program) add(piece *front.Piece) {
+	for _, name := range piece.Declared() {
+		p.globals[name.Name] = true
+	}
 	for node := range ast.Preorder(piece.Node) {
 		p.pieces[node] = piece
 		p.noteAssignments(node)

@@ -102,7 +102,7 @@ func (r *rewriter) array(c code) *arrays.Array {
 // isFree reports whether declaring name outside the statement can clash with nothing.
 func (r *rewriter) isFree(name string) bool {
 	return !slices.Contains(r.named, name) && r.outer[name] == nil && r.names[name] == countNames(r.text(r.statement))[name] &&
-		types.Universe.Lookup(name) == nil
+		types.Universe.Lookup(name) == nil && !(r.top && r.globals[name])
 }
 
 // fresh returns a name like wanted that the user's code has nowhere.

@@ -61,7 +61,7 @@ func (r *rewriter) propose(lines []string) proposal {
 func (r *rewriter) guarded(statements []string) []string {
 	var conditions []string
 	for _, a := range r.allLoops {
-		if !a.mayBeEmpty {
+		if !a.mayBeEmpty || a.plainlyTurns() {
 			continue
 		}
 		// Skipping is right only if nothing happens outside that loop, or outside one that is empty with it.

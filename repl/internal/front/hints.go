@@ -17,6 +17,8 @@ var syntaxHints = []struct {
 	line string // a pattern, compiled only after an error so that start-up does not pay for it
 	hint string
 }{
+	{`\x00.\x00`, `this is not UTF-8 text, but perhaps UTF-16: save it as UTF-8`},
+	{`[\x{A0}\x{200B}\x{2212}\x{2013}]`, `this line has a space or a dash that is not ASCII, as text copied from a page often does: type it again`},
 	{`^\s*(import \w+|from \w+.* import )`, `this is Go: arrays and the standard library need no import, as in arrays.Zeros(3)`},
 	{`^\s*def \w+\(`, `a Go function is written func f(x *arrays.Array) *arrays.Array { … }`},
 	{`^\s*for \w+(, *\w+)? in `, `a Go loop is written for i := range n { … }, or for i, row := range x { … }`},
