@@ -49,3 +49,13 @@ func TestExportedProgramsPrintTheSame(t *testing.T) {
 		})
 	}
 }
+
+func TestExportDropsTheParenthesesOfOperators(t *testing.T) {
+	s := newTestSession(t)
+	mustRun(t, s, "x := arrays.Ones(2); (x * x).Sum()")
+	exported := filepath.Join(t.TempDir(), "main.go")
+	mustRun(t, s, "%export "+exported)
+	if program, _ := os.ReadFile(exported); !strings.Contains(string(program), "(x.Mul(x).Sum())") {
+		t.Errorf("got\n%s", program)
+	}
+}
