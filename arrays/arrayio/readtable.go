@@ -156,12 +156,13 @@ func (t *tableReader) table() *Table {
 
 func (t *tableReader) wrongWidth(r *row) error {
 	err := fmt.Errorf("line %d has %s, and line %d has %d", r.line, countCells(len(r.cells)), t.widthLine, t.width)
+	isNote := len(r.cells) == 1 && !isNumber(strings.TrimSpace(r.cells[0]))
 	switch {
-	case t.separator == ',' && max(len(r.cells), t.width) == 2 && min(len(r.cells), t.width) == 1 && t.count < sampleLines:
+	case !isNote && t.separator == ',' && max(len(r.cells), t.width) == 2 && min(len(r.cells), t.width) == 1 && t.count < sampleLines:
 		return fmt.Errorf("%w; if the commas are decimal marks, use LoadTable with Options{Separator: ';'}", err)
 	case r.line <= t.dataLine+1:
 		return fmt.Errorf("%w; if the table starts further down, use LoadTable with Options.HeaderLine or DataLine", err)
-	case len(r.cells) == 1 && !isNumber(strings.TrimSpace(r.cells[0])):
+	case isNote:
 		return fmt.Errorf("%w; if the table ends above it, use LoadTable with Options{LastLine: %d}", err, r.line-1)
 	}
 	return err

@@ -94,6 +94,7 @@ func TestTables(t *testing.T) {
 func TestRefusalsNameTheCause(t *testing.T) {
 	for content, want := range map[string]string{
 		"":                         "it holds no rows",
+		"a,b\n1,2\n3,4\nBy me\n":   "Options{LastLine: 3}",
 		"1,2\n3,4\n5\n":            "line 3 has 1 cell, and line 1 has 2",
 		"a,b\n5\n1,2\n3,4\n":       "line 2 has 1 cell, and line 1 has 2",
 		"a,b\n1,2\n3,4,5\n":        "line 3 has 3 cells",
