@@ -130,6 +130,13 @@ func (e *Engine) Func(f *types.Func) reflect.Value {
 	return e.program.Func(f)
 }
 
+// Forget drops a function that no code calls by name and that Func is not asked for again. Its func values still work.
+func (e *Engine) Forget(f *types.Func) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.program.Forget(f)
+}
+
 // Var returns a loaded global, addressable and of its real type.
 func (e *Engine) Var(v *types.Var) reflect.Value {
 	e.mu.Lock()
@@ -142,6 +149,13 @@ func (e *Engine) Release(v *types.Var) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.program.Release(v)
+}
+
+// Abandon lets a global that has lost its name go, once no closure or pointer reaches it.
+func (e *Engine) Abandon(v *types.Var) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.program.Abandon(v)
 }
 
 // Run calls fn on a goroutine of its own and waits until it returns, or until it or a goroutine that it started fails.

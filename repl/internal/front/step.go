@@ -151,6 +151,8 @@ type Effects struct {
 	Outdated []*types.Var
 	// Unreachable holds the variables that can be cleared.
 	Unreachable []*types.Var
+	// Nameless holds those that a closure or a pointer may still reach.
+	Nameless []*types.Var
 }
 
 // Commit makes a loaded step's names the session's.
@@ -192,7 +194,9 @@ func (s *Scope) displace(key string, successor *binding, effects *Effects) {
 		effects.Outdated = append(effects.Outdated, closure.flag)
 	}
 	delete(s.watchers, key)
-	if variable := old.variable(); variable != nil && !s.enclosed[variable] {
+	if variable := old.variable(); s.enclosed[variable] {
+		effects.Nameless = append(effects.Nameless, variable)
+	} else if variable != nil {
 		effects.Unreachable = append(effects.Unreachable, variable)
 	}
 }

@@ -107,6 +107,9 @@ func (s *Session) apply(effects front.Effects) {
 	for _, flag := range effects.Outdated {
 		s.engine.Var(flag).SetBool(true)
 	}
+	for _, variable := range effects.Nameless {
+		s.engine.Abandon(variable)
+	}
 	s.release(effects.Unreachable)
 }
 
@@ -125,6 +128,7 @@ func (s *Session) runStep(e *execution, cell *front.Cell) error {
 		}
 	}
 	main := function[func()](s.engine.Func(step.Main))
+	s.engine.Forget(step.Main)
 	outer := s.enter(e)
 	err := s.guarded(func() {
 		if m.around == nil {
@@ -203,5 +207,10 @@ func (s *Session) compileLoop(setup []front.Span, body front.Span) (loop func(ne
 		return nil, nil, err
 	}
 	resume := s.unobserved()
-	return function[func(func() int)](s.engine.Func(step.Main)), func() { s.release(step.Scratch); resume() }, nil
+	release = func() {
+		s.release(step.Scratch)
+		s.engine.Forget(step.Main)
+		resume()
+	}
+	return function[func(func() int)](s.engine.Func(step.Main)), release, nil
 }

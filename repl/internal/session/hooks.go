@@ -47,6 +47,7 @@ func (s *Session) closure(id int) any {
 			err = s.install(step)
 		}
 		if err == nil {
+			s.engine.Forget(body.function)
 			c.Current, body = step.Main, recompiled{step.Main, s.engine.Func(step.Main).Interface()}
 			s.bodies[c] = body
 			s.journal.Recompiled(c.Literal(), step)

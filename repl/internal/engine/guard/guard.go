@@ -48,7 +48,7 @@ var Functions = map[string]any{
 	"(*sync.RWMutex).RUnlock": readUnlock,
 	"(*sync.RWMutex).RLocker": func(m *sync.RWMutex) sync.Locker { return (*readLocker)(m) },
 
-	"(*sync.WaitGroup).Go": func(wg *sync.WaitGroup, f func()) { wg.Go(vm.Contain(f)) },
+	"(*sync.WaitGroup).Go": spawn,
 	"time.AfterFunc":       func(d time.Duration, f func()) *time.Timer { return time.AfterFunc(d, vm.Contain(f)) },
 	"context.AfterFunc":    func(ctx context.Context, f func()) func() bool { return context.AfterFunc(ctx, vm.Contain(f)) },
 

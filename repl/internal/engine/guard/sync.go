@@ -38,6 +38,12 @@ func fatal(message string) {
 	vm.Abort(&vm.Failure{Cause: vm.Fatal, Message: "fatal error: " + message})
 }
 
+// spawn contains the Done too, which panics if the counter has been lowered or reset meanwhile.
+func spawn(wg *sync.WaitGroup, f func()) {
+	wg.Add(1)
+	vm.Spawn(f, wg.Done)
+}
+
 func wait(wg *sync.WaitGroup) {
 	await(wg.Wait, func() {})
 	vm.Settle()

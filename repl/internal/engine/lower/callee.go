@@ -104,11 +104,13 @@ func (s typeSource) Compiled(obj *types.TypeName, name string) reflect.Type {
 
 func (s typeSource) Method(selection *types.Selection) abi.Entry {
 	fn := s.ssa.MethodValue(selection)
-	entry := abi.NewEntry(s.value(s.resolve(fn), fn))
-	if entry == nil {
+	if s.entries[fn] == nil {
+		s.entries[fn] = abi.NewEntry(s.value(s.resolve(fn), fn))
+	}
+	if s.entries[fn] == nil {
 		s.refuse("too many methods: one process can define %d, redefinitions included", abi.MaxEntries/2)
 	}
-	return entry
+	return s.entries[fn]
 }
 
 // traceName returns fn's name as Go prints it in a traceback, or "" if fn is not the user's.

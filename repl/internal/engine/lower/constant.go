@@ -26,7 +26,7 @@ func (b *body) valueOf(v ssa.Value) unsafe.Pointer {
 
 func (b *body) address(v *types.Var) unsafe.Pointer {
 	if !b.library.Compiled(v.Pkg()) {
-		return b.global(v).address
+		return b.global(v).address()
 	}
 	address := b.library.Symbol(v)
 	if address == nil {

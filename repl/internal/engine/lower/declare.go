@@ -4,7 +4,9 @@ import (
 	"go/ast"
 	"go/types"
 	"reflect"
+	"runtime"
 	"slices"
+	"weak"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -66,10 +68,18 @@ func (p *Program) lowerAgain(stale map[reflect.Type]bool) {
 	for _, fn := range p.functions {
 		check(fn)
 	}
+	for _, pointer := range p.literals.Range {
+		if fn := pointer.(weak.Pointer[function]).Value(); fn != nil {
+			check(fn)
+		}
+	}
 }
 
 // function returns the interpreted form of a function that has a body.
 func (p *Program) function(source *ssa.Function) *function {
+	if source.Parent() != nil {
+		return p.functionLiteral(source)
+	}
 	if p.functions[source] == nil {
 		p.functions[source] = &function{source: source}
 		p.queue = append(p.queue, p.functions[source])
@@ -77,11 +87,17 @@ func (p *Program) function(source *ssa.Function) *function {
 	return p.functions[source]
 }
 
-// upgradeGlobals tells the interfaces that variables hold about renewed types.
-func (p *Program) upgradeGlobals() {
-	var variables []reflect.Value
-	for _, g := range p.globals {
-		variables = append(variables, g.typ.At(g.address))
+// functionLiteral is held weakly, as its code keeps the variables that it uses alive.
+func (p *Program) functionLiteral(source *ssa.Function) *function {
+	if known, ok := p.literals.Load(source); ok {
+		if fn := known.(weak.Pointer[function]).Value(); fn != nil {
+			return fn
+		}
 	}
-	p.types.Upgrade(variables)
+	fn := &function{source: source}
+	pointer := weak.Make(fn)
+	p.literals.Store(source, pointer)
+	runtime.AddCleanup(fn, func(source *ssa.Function) { p.literals.CompareAndDelete(source, pointer) }, source)
+	p.queue = append(p.queue, fn)
+	return fn
 }

@@ -10,11 +10,11 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"sync"
 	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/ravel-go/ravel/internal/memory"
 	"github.com/ravel-go/ravel/repl/internal/engine/abi"
 	"github.com/ravel-go/ravel/repl/internal/engine/library"
 	"github.com/ravel-go/ravel/repl/internal/engine/rtype"
@@ -64,9 +64,11 @@ type Program struct {
 	types   *rtype.Table
 
 	globals   map[*types.Var]*global
-	declared  map[*types.Func]*function // those with a name, unless they are generic
-	functions map[*ssa.Function]*function
-	standIns  map[string]*types.Package // by the path of the package whose generics they serve
+	declared  map[*types.Func]*function   // those with a name, unless they are generic
+	functions map[*ssa.Function]*function // instances, wrappers and initializers
+	literals  sync.Map                    // of each *ssa.Function inside another, a weak.Pointer[function]
+	entries   map[*ssa.Function]abi.Entry // of methods, which a type that is made anew keeps
+	standIns  map[string]*types.Package   // by the path of the package whose generics they serve
 	instances map[*ssa.Function]*ssa.Function
 
 	queue []*function // waiting to be lowered
@@ -80,19 +82,13 @@ type function struct {
 	types  []reflect.Type // those that its code holds
 }
 
-type global struct {
-	address unsafe.Pointer
-	typ     *abi.Type  // the first that it had
-	owner   *types.Var // the newest variable that uses it
-}
-
 // NewProgram returns a program that holds no units yet.
 func NewProgram(fset *token.FileSet, library *library.Importer, machine *vm.Machine) *Program {
 	p := &Program{
 		machine: machine, library: library,
 		ssa:     ssa.NewProgram(fset, ssa.InstantiateGenerics|ssa.BareInits|ssa.BuildSerially),
 		globals: map[*types.Var]*global{}, declared: map[*types.Func]*function{}, functions: map[*ssa.Function]*function{},
-		standIns: map[string]*types.Package{}, instances: map[*ssa.Function]*ssa.Function{},
+		standIns: map[string]*types.Package{}, instances: map[*ssa.Function]*ssa.Function{}, entries: map[*ssa.Function]abi.Entry{},
 	}
 	p.types = rtype.NewTable(typeSource{p})
 	return p
@@ -130,26 +126,6 @@ func (p *Program) build(u Unit) *ssa.Package {
 	pkg := p.ssa.CreatePackage(u.Pkg, u.Files, u.Info, false)
 	pkg.Build()
 	return pkg
-}
-
-func (p *Program) declareGlobal(v *types.Var, inherit map[*types.Var]*types.Var) {
-	p.pos = v.Pos()
-	if old := p.globals[inherit[v]]; old != nil {
-		p.globals[v], old.owner = old, v
-		return
-	}
-	p.global(v)
-}
-
-func (p *Program) global(v *types.Var) *global {
-	if p.globals[v] == nil {
-		t := abi.Of(p.types.Of(v.Type()))
-		if err := memory.Check(int(t.Size)); err != nil {
-			p.refuse("variable %s: %v", v.Name(), err)
-		}
-		p.globals[v] = &global{t.New(), t, v}
-	}
-	return p.globals[v]
 }
 
 func (p *Program) refuse(format string, args ...any) {
@@ -201,21 +177,6 @@ func (p *Program) attempt(do func()) (err error) {
 	return nil
 }
 
-// Var returns a global, addressable and of its real type.
-func (p *Program) Var(v *types.Var) (value reflect.Value) {
-	if g := p.globals[v]; g != nil {
-		_ = p.transact(func() { value = abi.Of(p.types.Of(v.Type())).At(g.address) }) // Load has made the type before
-	}
-	return value
-}
-
-// Release zeroes a global, unless another has inherited its storage.
-func (p *Program) Release(v *types.Var) {
-	if g := p.globals[v]; g != nil && g.owner == v {
-		p.Var(v).SetZero()
-	}
-}
-
 // Func returns a declared function, or a method that takes its receiver first.
 func (p *Program) Func(f *types.Func) reflect.Value {
 	fn := p.declared[f]
@@ -223,6 +184,15 @@ func (p *Program) Func(f *types.Func) reflect.Value {
 		fn.Code().Prepare()
 	}
 	return p.funcValue(fn)
+}
+
+// Forget drops a function that no code calls by name and that nobody asks for again. Its func values still work.
+func (p *Program) Forget(f *types.Func) {
+	if fn := p.declared[f]; fn != nil {
+		// An ssa.Program cannot lose a package.
+		fn.source.Blocks, fn.source.Recover, fn.source.Locals, fn.source.AnonFuncs = nil, nil, nil, nil
+		delete(p.declared, f)
+	}
 }
 
 // Init returns the function that initializes a unit's variables and calls its init functions.

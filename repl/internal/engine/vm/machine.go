@@ -37,6 +37,7 @@ type job struct {
 	machine  *Machine
 	stopped  atomic.Bool
 	doomed   atomic.Int32 // how many goroutines are on their way to a failure
+	active   atomic.Int32 // how many goroutines it has
 	stopping chan struct{}
 	graceEnd time.Time // set before stopped
 	failure  *Failure  // guarded by machine.mu
@@ -62,20 +63,25 @@ func (m *Machine) Run(fn func()) *Failure {
 	m.mu.Unlock()
 
 	t, ended := &thread{job: j}, make(chan struct{})
+	j.active.Add(1)
 	go func() {
+		defer j.active.Add(-1)
 		defer close(ended)
 		t.main(&Frame{}, func(*Frame) { fn() })
 	}()
 	select {
 	case <-ended:
-		j.settle()
-		return m.finish(j, t)
+		if j.settle(); !j.stopped.Load() {
+			return m.finish(j, t)
+		}
 	case <-j.stopping:
 	}
+	// All its goroutines get to end: they need the interrupt flag, and their deferred calls must not reach into the next cell.
+	awaitZero(&j.active)
 	select {
 	case <-ended:
 		return m.finish(j, t)
-	case <-time.After(patience):
+	default:
 		return m.finish(j, &thread{})
 	}
 }
@@ -141,8 +147,11 @@ func (j *job) stop(grace time.Duration) {
 
 func (j *job) inGrace() bool { return time.Now().Before(j.graceEnd) }
 
-func (j *job) settle() {
-	for start := time.Now(); j.doomed.Load() > 0 && time.Since(start) < patience; {
+func (j *job) settle() { awaitZero(&j.doomed) }
+
+// awaitZero waits until a count of goroutines is zero, or patience runs out.
+func awaitZero(count *atomic.Int32) {
+	for start := time.Now(); count.Load() > 0 && time.Since(start) < patience; {
 		time.Sleep(patience / 1000)
 	}
 }

@@ -3,6 +3,7 @@ package vm
 import (
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/ravel-go/ravel/internal/memory"
@@ -38,6 +39,8 @@ func (t *thread) main(root *Frame, do func(*Frame)) {
 	if t.spawned {
 		t.job.machine.spawned.Add(1)
 		defer t.job.machine.spawned.Add(-1)
+		t.job.active.Add(1)
+		defer t.job.active.Add(-1)
 	}
 	root.thread, t.top = t, root
 	if p := root.try(do); p != nil {
@@ -59,6 +62,21 @@ func Contain(f func()) func() {
 	}
 	j := parent.job
 	return func() { (&thread{job: j, spawned: true}).main(&Frame{}, func(*Frame) { f() }) }
+}
+
+// Spawn calls work on a new goroutine as a go statement does, and then last, however work has ended.
+func Spawn(work, last func()) {
+	active := new(atomic.Int32)
+	if t := current(); t != nil {
+		active = &t.job.active
+	}
+	work, last = Contain(work), Contain(last)
+	active.Add(1)
+	go func() {
+		defer active.Add(-1)
+		defer last()
+		work()
+	}()
 }
 
 // setDoomed notes whether the goroutine is making the deferred calls of a panic that nothing has recovered yet.
