@@ -5,22 +5,41 @@ import (
 	"math"
 	"os"
 	"path"
+	"runtime"
 	"strconv"
 	"strings"
+	"syscall"
 )
 
 var root = os.DirFS("/")
 
-func limit() int { return min(meminfo(root, "MemTotal"), cgroupLimit(root)) }
+func limit() int {
+	return min(
+		figure("proc/meminfo", "MemTotal"), cgroupLimit(root),
+		resourceLimit(syscall.RLIMIT_AS, "VmSize"), resourceLimit(syscall.RLIMIT_DATA, "VmData"),
+	)
+}
 
-func available() int { return meminfo(root, "MemAvailable") }
+func available() int { return figure("proc/meminfo", "MemAvailable") }
 
-// meminfo returns a figure of /proc/meminfo in bytes, or no limit if it cannot be read.
-func meminfo(root fs.FS, name string) int {
-	text, _ := fs.ReadFile(root, "proc/meminfo")
+// resourceLimit returns what a ulimit leaves for the heap, beside the other mappings that count against it.
+func resourceLimit(resource int, usage string) int {
+	var allowed syscall.Rlimit
+	used := figure("proc/self/status", usage)
+	if syscall.Getrlimit(resource, &allowed) != nil || allowed.Cur >= math.MaxInt || used == math.MaxInt {
+		return math.MaxInt
+	}
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int(allowed.Cur) - used + int(stats.HeapSys)
+}
+
+// figure returns a size that a file of /proc lists, in bytes, or no limit if it cannot be read.
+func figure(file, name string) int {
+	text, _ := fs.ReadFile(root, file)
 	_, rest, _ := strings.Cut(string(text), name+":")
-	figure, _, _ := strings.Cut(rest, "kB")
-	kibibytes, err := strconv.Atoi(strings.TrimSpace(figure))
+	digits, _, _ := strings.Cut(rest, "kB")
+	kibibytes, err := strconv.Atoi(strings.TrimSpace(digits))
 	if err != nil {
 		return math.MaxInt
 	}

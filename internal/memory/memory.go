@@ -12,7 +12,7 @@ import (
 // Small is the size below which Check does not look: asking costs more than such a request risks.
 const Small = 32 << 20
 
-// Limit returns the bytes that the machine or the process's cgroup allows, whichever is less.
+// Limit returns the bytes that the machine, the process's cgroup or its ulimit allows, whichever is least.
 var Limit = sync.OnceValue(limit)
 
 // Check returns an error if bytes more do not fit beside what the process holds.
