@@ -15,6 +15,7 @@ import (
 
 const (
 	maxRowBytes = 64 << 20
+	maxColumns  = 1_000_000
 	// The sample, from which a table's layout is worked out, ends at the first of these.
 	sampleLines = 1000
 	sampleBytes = 1 << 20
@@ -32,7 +33,7 @@ type lines struct {
 func readAhead(r io.Reader, skip, last int) (*lines, error) {
 	scanner := bufio.NewScanner(transform.NewReader(bufio.NewReaderSize(r, 64<<10), unicode.BOMOverride(transform.Nop)))
 	scanner.Buffer(make([]byte, 64<<10), maxRowBytes)
-	scanner.Split(splitLine)
+	scanner.Split(lineSplitter())
 	l := &lines{scanner: scanner, last: last}
 	var sample []string
 	// However long they are, a title, a header and two rows are in the sample.
@@ -72,6 +73,20 @@ func (l *lines) next() (line string, err error) {
 		err = io.EOF
 	}
 	return "", err
+}
+
+// lineSplitter returns splitLine for one text. It does not search the start of a long line again after each read.
+func lineSplitter() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (advance int, line []byte, err error) {
+		if atEOF || searched == 0 || bytes.ContainsAny(data[searched:], "\r\n") {
+			advance, line, err = splitLine(data, atEOF)
+		}
+		if searched = 0; advance == 0 {
+			searched = max(len(data)-1, 0)
+		}
+		return advance, line, err
+	}
 }
 
 // splitLine is bufio.ScanLines with a lone CR as a line end too.

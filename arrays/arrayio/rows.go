@@ -78,16 +78,20 @@ func (r *rows) split(line string) error {
 	cells := r.current.cells[:0]
 	if r.separator == " " {
 		for cell := range strings.FieldsSeq(line) {
-			cells = append(cells, cell)
+			if cells = append(cells, cell); len(cells) > maxColumns {
+				break
+			}
 		}
 	} else {
-		for rest, more := line, true; more; {
+		for rest, more := line, true; more && len(cells) <= maxColumns; {
 			var cell string
 			cell, rest, more = strings.Cut(rest, r.separator)
 			cells = append(cells, cell)
 		}
 	}
-	r.current.cells = cells
+	if r.current.cells = cells; len(cells) > maxColumns {
+		return fmt.Errorf("line %d has more than the limit of %d columns", r.current.line, maxColumns)
+	}
 	if strings.Contains(line, `"`) && slices.ContainsFunc(cells, opensQuote) {
 		return r.splitQuoted(line)
 	}

@@ -5,6 +5,8 @@ import (
 	"go/scanner"
 	"go/token"
 	"strings"
+
+	"github.com/ravel-go/ravel/internal/memory"
 )
 
 // Limits on a cell. They keep the parser and the type checker quick and within their stacks.
@@ -95,6 +97,25 @@ func checkSize(span Span) *Error {
 		return &Error{Kind: LimitError, At: span.Slice(0, 0),
 			Message: fmt.Sprintf("this code has %d bytes, and the limit is %d", size, MaxCellBytes),
 			Hint:    "keep data in a file and load it"}
+	}
+	return checkMemory(span)
+}
+
+// checkMemory refuses code that the checker and the interpreter would run out of memory on.
+func checkMemory(span Span) *Error {
+	const perWord, perStatement = 1500, 18_000 // roughly, in bytes at the peak
+	if (span.End-span.Start)*(perWord+perStatement) < memory.Small {
+		return nil
+	}
+	words, _ := scan(span)
+	bytes := len(words) * perWord
+	for _, w := range words {
+		if w.token == token.SEMICOLON {
+			bytes += perStatement
+		}
+	}
+	if err := memory.Check(bytes); err != nil {
+		return &Error{Kind: LimitError, At: span.Slice(0, 0), Message: "compiling this code " + err.Error(), Hint: "keep data in a file and load it"}
 	}
 	return nil
 }
