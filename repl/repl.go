@@ -8,21 +8,18 @@ import (
 	"os"
 	"runtime"
 
+	"github.com/ravel-go/ravel/internal/memory"
 	"github.com/ravel-go/ravel/internal/screen"
 	"github.com/ravel-go/ravel/repl/internal/session"
 	"github.com/ravel-go/ravel/repl/internal/terminal"
 )
-
-// heapFloor is the size of a block that counts as live heap, so that the collector waits for that much
-// garbage instead of running after every large array. Nothing touches it, so it takes no physical memory.
-const heapFloor = 96 << 20
 
 // Main runs the ravel command with the arguments in os.Args, and exits the process:
 // with 0, with 1 where the user's code failed, or with 2 for a wrong call.
 func Main() {
 	runtime.MemProfileRate = 0 // its samples walk the interpreter's deep stack for each large array
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		defer runtime.KeepAlive(make([]byte, heapFloor))
+		memory.RaiseFloor()
 	}
 	os.Exit(report(dispatch(os.Args[1:])))
 }

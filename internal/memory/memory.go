@@ -38,7 +38,7 @@ func Check(bytes int) error {
 func room(request int) int {
 	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/free:bytes"}}
 	metrics.Read(samples)
-	held, reusable := int(samples[0].Value.Uint64()), int(samples[1].Value.Uint64())
+	held, reusable := int(samples[0].Value.Uint64())-Floor(), int(samples[1].Value.Uint64())
 	left := Limit() - Limit()/16 - held // the runtime and the code need some too
 	if request >= 4*Small {
 		left = min(left, min(available(), Limit())+reusable)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ravel-go/ravel/arrays"
+	"github.com/ravel-go/ravel/internal/memory"
 )
 
 // Limits on Out. The newest large value is kept whatever its size.
@@ -52,7 +53,7 @@ func (s *Session) keep(count int, variable *types.Var) {
 		s.forget(0)
 	}
 	// While the whole heap is small there is nothing to gain. The newest value may not be counted in it yet.
-	if newest.bytes > 0 && heapBytes("/gc/heap/live:bytes")+known > maxResultBytes {
+	if newest.bytes > 0 && heapBytes("/gc/heap/live:bytes")-memory.Floor()+known > maxResultBytes {
 		s.trimResults(maxResultBytes - newest.bytes)
 	}
 	r.kept = append(r.kept, newest)
