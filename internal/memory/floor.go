@@ -1,11 +1,40 @@
 package memory
 
+import (
+	"runtime"
+	"runtime/metrics"
+	"sync/atomic"
+)
+
 // floor counts as live heap, so that the collector waits for that much garbage instead of
 // running after every large array. Nothing touches it, so it takes no physical memory.
 var floor []byte
 
 // RaiseFloor makes the collector run less often. It is for a command to call, once, and never for a library.
-func RaiseFloor() { floor = make([]byte, min(96<<20, Limit()/16)) }
+func RaiseFloor() { floor = make([]byte, min(160<<20, Limit()/16)) }
 
 // Floor returns the bytes of the live heap that hold nothing.
 func Floor() int { return len(floor) }
+
+// unchecked counts the bytes of arrays made since MakeRoom last looked at the heap.
+var unchecked atomic.Int64
+
+// MakeRoom precedes the allocation of a large array. Once the floor is raised, it collects a little before the runtime
+// would, and waits. Arrays made during a concurrent collection need new pages, which cost several times an op.
+func MakeRoom(bytes int) {
+	const (
+		interval = 2 << 20
+		quick    = 16 << 20 // the most memory with pointers that is worth waiting for
+	)
+	if floor == nil || unchecked.Add(int64(bytes)) < interval {
+		return
+	}
+	unchecked.Store(0)
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+	metrics.Read(samples)
+	live, held, scanned := max(int(samples[0].Value.Uint64()), Floor()), int(samples[1].Value.Uint64()), int(samples[2].Value.Uint64())
+	// The runtime starts when the heap has grown by 70% at the earliest.
+	if grown := held - live; grown > interval && grown+bytes > live/3*2 && scanned < quick {
+		runtime.GC()
+	}
+}

@@ -33,6 +33,9 @@ func New(dtype graph.DType, shape []int) *Tensor {
 		start = (start + cacheLine - 1) &^ (cacheLine - 1)
 		reserve(dtype, shape, bytes)
 	}
+	if bytes >= hugeFrom {
+		memory.MakeRoom(bytes)
+	}
 	// Header, shape and elements share one block. Its two pointers lead back into it, so the collector
 	// need not scan it; they are stored as numbers because a write barrier would follow the old garbage.
 	block := mallocgc(uintptr(start+max(bytes, 1)), nil, false)
