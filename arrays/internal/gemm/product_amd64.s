@@ -941,7 +941,7 @@ join14:
 	RET
 
 // func dots1F32AVX2(sums *byte, a *byte, x *byte, aRow int, k int)
-// Requires: AVX, AVX2, CMOV, FMA3
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·dots1F32AVX2(SB), NOSPLIT, $0-40
 	MOVQ         a+8(FP), AX
 	MOVQ         aRow+24(FP), CX
@@ -953,6 +953,7 @@ TEXT ·dots1F32AVX2(SB), NOSPLIT, $0-40
 	JL           skip1
 
 loop2:
+	PREFETCHT0  2048(CX)
 	VMOVUPS     (CX), Y2
 	VMOVUPS     32(CX), Y3
 	ADDQ        $0x00000040, CX
@@ -999,7 +1000,7 @@ skip3:
 	RET
 
 // func dots4F32AVX2(sums *byte, a *byte, x *byte, aRow int, k int)
-// Requires: AVX, AVX2, CMOV, FMA3
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·dots4F32AVX2(SB), NOSPLIT, $0-40
 	MOVQ         a+8(FP), AX
 	MOVQ         aRow+24(FP), CX
@@ -1020,6 +1021,7 @@ TEXT ·dots4F32AVX2(SB), NOSPLIT, $0-40
 	JL           skip1
 
 loop2:
+	PREFETCHT0  2048(BX)
 	VMOVUPS     (BX), Y8
 	VMOVUPS     32(BX), Y9
 	ADDQ        $0x00000040, BX
@@ -2071,7 +2073,7 @@ join14:
 	RET
 
 // func dots1F64AVX2(sums *byte, a *byte, x *byte, aRow int, k int)
-// Requires: AVX, AVX2, CMOV, FMA3
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·dots1F64AVX2(SB), NOSPLIT, $0-40
 	MOVQ         a+8(FP), AX
 	MOVQ         aRow+24(FP), CX
@@ -2083,6 +2085,7 @@ TEXT ·dots1F64AVX2(SB), NOSPLIT, $0-40
 	JL           skip1
 
 loop2:
+	PREFETCHT0  2048(CX)
 	VMOVUPS     (CX), Y2
 	VMOVUPS     32(CX), Y3
 	ADDQ        $0x00000040, CX
@@ -2127,7 +2130,7 @@ skip3:
 	RET
 
 // func dots4F64AVX2(sums *byte, a *byte, x *byte, aRow int, k int)
-// Requires: AVX, AVX2, CMOV, FMA3
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·dots4F64AVX2(SB), NOSPLIT, $0-40
 	MOVQ         a+8(FP), AX
 	MOVQ         aRow+24(FP), CX
@@ -2148,6 +2151,7 @@ TEXT ·dots4F64AVX2(SB), NOSPLIT, $0-40
 	JL           skip1
 
 loop2:
+	PREFETCHT0  2048(BX)
 	VMOVUPS     (BX), Y8
 	VMOVUPS     32(BX), Y9
 	ADDQ        $0x00000040, BX
@@ -4038,7 +4042,7 @@ skip3:
 	RET
 
 // func dots1F32AVX512(sums *byte, a *byte, x *byte, aRow int, k int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·dots1F32AVX512(SB), NOSPLIT, $0-40
 	MOVQ         a+8(FP), AX
 	MOVQ         aRow+24(FP), CX
@@ -4050,6 +4054,8 @@ TEXT ·dots1F32AVX512(SB), NOSPLIT, $0-40
 	JL           skip1
 
 loop2:
+	PREFETCHT0  2048(CX)
+	PREFETCHT0  2112(CX)
 	VMOVUPS     (CX), Z2
 	VMOVUPS     64(CX), Z3
 	ADDQ        $0x00000080, CX
@@ -4097,7 +4103,7 @@ skip3:
 	RET
 
 // func dots4F32AVX512(sums *byte, a *byte, x *byte, aRow int, k int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·dots4F32AVX512(SB), NOSPLIT, $0-40
 	MOVQ         a+8(FP), AX
 	MOVQ         aRow+24(FP), CX
@@ -4118,6 +4124,8 @@ TEXT ·dots4F32AVX512(SB), NOSPLIT, $0-40
 	JL           skip1
 
 loop2:
+	PREFETCHT0  2048(BX)
+	PREFETCHT0  2112(BX)
 	VMOVUPS     (BX), Z8
 	VMOVUPS     64(BX), Z9
 	ADDQ        $0x00000080, BX
@@ -6023,7 +6031,7 @@ skip3:
 	RET
 
 // func dots1F64AVX512(sums *byte, a *byte, x *byte, aRow int, k int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·dots1F64AVX512(SB), NOSPLIT, $0-40
 	MOVQ         a+8(FP), AX
 	MOVQ         aRow+24(FP), CX
@@ -6035,6 +6043,8 @@ TEXT ·dots1F64AVX512(SB), NOSPLIT, $0-40
 	JL           skip1
 
 loop2:
+	PREFETCHT0  2048(CX)
+	PREFETCHT0  2112(CX)
 	VMOVUPS     (CX), Z2
 	VMOVUPS     64(CX), Z3
 	ADDQ        $0x00000080, CX
@@ -6080,7 +6090,7 @@ skip3:
 	RET
 
 // func dots4F64AVX512(sums *byte, a *byte, x *byte, aRow int, k int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·dots4F64AVX512(SB), NOSPLIT, $0-40
 	MOVQ         a+8(FP), AX
 	MOVQ         aRow+24(FP), CX
@@ -6101,6 +6111,8 @@ TEXT ·dots4F64AVX512(SB), NOSPLIT, $0-40
 	JL           skip1
 
 loop2:
+	PREFETCHT0  2048(BX)
+	PREFETCHT0  2112(BX)
 	VMOVUPS     (BX), Z8
 	VMOVUPS     64(BX), Z9
 	ADDQ        $0x00000080, BX

@@ -1,6 +1,9 @@
 package gemm
 
-import "github.com/ravel-go/ravel/arrays/internal/simd"
+import (
+	"github.com/ravel-go/ravel/arrays/internal/simd"
+	"github.com/ravel-go/ravel/internal/interrupt"
+)
 
 // tileRows is the height of a full tile.
 const tileRows = 6
@@ -46,7 +49,8 @@ func multiplyBlock[T simd.Float](p *product[T], panelStep int, add bool) {
 	}
 	lastWidth := (p.n-1)&(panel-1) + 1
 	lastVectors := ceilDiv(lastWidth, lanes)
-	for i := 0; i < p.m; {
+	long := p.cost(p.k) > 2*taskWork // then so is the whole product, and whoever shared it out checks for an interrupt
+	for i := 0; i < p.m && !(long && interrupt.Raised()); {
 		rows, count := lowerTile[min(p.m-i, tileRows)], 1
 		if p.n <= panel && rows == tileRows {
 			count = p.m / tileRows

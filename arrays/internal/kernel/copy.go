@@ -75,7 +75,7 @@ const transposeSide = 256
 func copyBlock[T simd.Number](b block) bool {
 	width := widthOf[T]()
 	if b.cols.step[0] == width && b.cols.step[1] == width {
-		copyRows(&b, b.cols.n*width)
+		copyRows[T](&b)
 		return true
 	}
 	if b.cols.n < shortRow/2 && b.rows.n > b.cols.n {
@@ -103,12 +103,12 @@ func copyStrided[T any](dst, src unsafe.Pointer, n, dstStep, srcStep int) {
 	}
 }
 
-// copyRows copies contiguous rows of that many bytes.
-func copyRows(b *block, bytes int) {
-	switch {
+// copyRows copies contiguous rows.
+func copyRows[T simd.Number](b *block) {
+	switch bytes := b.cols.n * widthOf[T](); {
 	case bytes < 4 || bytes > 64:
 		for r := range b.rows.n {
-			copy(run[byte](b.row(0, r), bytes), run[byte](b.row(1, r), bytes))
+			simd.Copy(run[T](b.row(0, r), b.cols.n), run[T](b.row(1, r), b.cols.n))
 		}
 	case bytes <= 8:
 		copyShortRows[[4]byte](b, bytes)

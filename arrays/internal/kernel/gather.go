@@ -91,7 +91,7 @@ func gatherBlock[T simd.Number](b block) bool {
 			if !ok {
 				return false
 			}
-			copy(run[T](dst, n), run[T](unsafe.Add(x, offset), n))
+			simd.Copy(run[T](dst, n), run[T](unsafe.Add(x, offset), n))
 			continue
 		}
 		for c := range n {

@@ -104,6 +104,7 @@ func init() {
 	tables[AVX2][U8].clip = clipU8AVX2
 	tables[AVX2][U8].choose = selectU8AVX2
 	tables[AVX2][U8].fill = fillU8AVX2
+	tables[AVX2][U8].copy = copyU8AVX2
 	tables[AVX2][U16].binary[Min] = minU16AVX2
 	tables[AVX2][U16].binary[Max] = maxU16AVX2
 	tables[AVX2][U16].compare[Lt] = ltU16AVX2
@@ -111,6 +112,7 @@ func init() {
 	tables[AVX2][U16].clip = clipU16AVX2
 	tables[AVX2][U16].choose = selectU16AVX2
 	tables[AVX2][U16].fill = fillU16AVX2
+	tables[AVX2][U16].copy = copyU16AVX2
 	tables[AVX2][U32].binary[Min] = minU32AVX2
 	tables[AVX2][U32].binary[Max] = maxU32AVX2
 	tables[AVX2][U32].compare[Lt] = ltU32AVX2
@@ -118,6 +120,7 @@ func init() {
 	tables[AVX2][U32].clip = clipU32AVX2
 	tables[AVX2][U32].choose = selectU32AVX2
 	tables[AVX2][U32].fill = fillU32AVX2
+	tables[AVX2][U32].copy = copyU32AVX2
 	tables[AVX2][U64].binary[Min] = minU64AVX2
 	tables[AVX2][U64].binary[Max] = maxU64AVX2
 	tables[AVX2][U64].compare[Lt] = ltU64AVX2
@@ -125,6 +128,7 @@ func init() {
 	tables[AVX2][U64].clip = clipU64AVX2
 	tables[AVX2][U64].choose = selectU64AVX2
 	tables[AVX2][U64].fill = fillU64AVX2
+	tables[AVX2][U64].copy = copyU64AVX2
 	tables[AVX512][F32].binary[Add] = addF32AVX512
 	tables[AVX512][F32].binary[Sub] = subF32AVX512
 	tables[AVX512][F32].binary[Mul] = mulF32AVX512
@@ -226,6 +230,7 @@ func init() {
 	tables[AVX512][U8].clip = clipU8AVX512
 	tables[AVX512][U8].choose = selectU8AVX512
 	tables[AVX512][U8].fill = fillU8AVX512
+	tables[AVX512][U8].copy = copyU8AVX512
 	tables[AVX512][U16].binary[Min] = minU16AVX512
 	tables[AVX512][U16].binary[Max] = maxU16AVX512
 	tables[AVX512][U16].compare[Lt] = ltU16AVX512
@@ -233,6 +238,7 @@ func init() {
 	tables[AVX512][U16].clip = clipU16AVX512
 	tables[AVX512][U16].choose = selectU16AVX512
 	tables[AVX512][U16].fill = fillU16AVX512
+	tables[AVX512][U16].copy = copyU16AVX512
 	tables[AVX512][U32].binary[Min] = minU32AVX512
 	tables[AVX512][U32].binary[Max] = maxU32AVX512
 	tables[AVX512][U32].compare[Lt] = ltU32AVX512
@@ -240,6 +246,7 @@ func init() {
 	tables[AVX512][U32].clip = clipU32AVX512
 	tables[AVX512][U32].choose = selectU32AVX512
 	tables[AVX512][U32].fill = fillU32AVX512
+	tables[AVX512][U32].copy = copyU32AVX512
 	tables[AVX512][U64].binary[Min] = minU64AVX512
 	tables[AVX512][U64].binary[Max] = maxU64AVX512
 	tables[AVX512][U64].compare[Lt] = ltU64AVX512
@@ -247,6 +254,7 @@ func init() {
 	tables[AVX512][U64].clip = clipU64AVX512
 	tables[AVX512][U64].choose = selectU64AVX512
 	tables[AVX512][U64].fill = fillU64AVX512
+	tables[AVX512][U64].copy = copyU64AVX512
 }
 
 //go:noescape
@@ -499,6 +507,9 @@ func selectU8AVX2(dst, x, y, z *byte, n, flags int)
 func fillU8AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
+func copyU8AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
 func minU16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
@@ -518,6 +529,9 @@ func selectU16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
 func fillU16AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func copyU16AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
 func minU32AVX2(dst, x, y, z *byte, n, flags int)
@@ -541,6 +555,9 @@ func selectU32AVX2(dst, x, y, z *byte, n, flags int)
 func fillU32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
+func copyU32AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
 func minU64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
@@ -560,6 +577,9 @@ func selectU64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
 func fillU64AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func copyU64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
 func addF32AVX512(dst, x, y, z *byte, n, flags int)
@@ -811,6 +831,9 @@ func selectU8AVX512(dst, x, y, z *byte, n, flags int)
 func fillU8AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
+func copyU8AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
 func minU16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
@@ -830,6 +853,9 @@ func selectU16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
 func fillU16AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func copyU16AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
 func minU32AVX512(dst, x, y, z *byte, n, flags int)
@@ -853,6 +879,9 @@ func selectU32AVX512(dst, x, y, z *byte, n, flags int)
 func fillU32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
+func copyU32AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
 func minU64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
@@ -872,3 +901,6 @@ func selectU64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
 func fillU64AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func copyU64AVX512(dst, x, y, z *byte, n, flags int)

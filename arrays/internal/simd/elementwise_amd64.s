@@ -57,27 +57,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VADDPS   Y2, Y0, Y0
-	VADDPS   Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VADDPS     Y2, Y0, Y0
+	VADDPS     Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -159,27 +162,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VSUBPS   Y2, Y0, Y0
-	VSUBPS   Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VSUBPS     Y2, Y0, Y0
+	VSUBPS     Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -261,27 +267,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VMULPS   Y2, Y0, Y0
-	VMULPS   Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VMULPS     Y2, Y0, Y0
+	VMULPS     Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -363,27 +372,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VDIVPS   Y2, Y0, Y0
-	VDIVPS   Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VDIVPS     Y2, Y0, Y0
+	VDIVPS     Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -465,31 +477,34 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VMINPS   Y2, Y0, Y4
-	VMINPS   Y3, Y1, Y5
-	VMINPS   Y0, Y2, Y0
-	VMINPS   Y1, Y3, Y1
-	VORPS    Y0, Y4, Y0
-	VORPS    Y1, Y5, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VMINPS     Y2, Y0, Y4
+	VMINPS     Y3, Y1, Y5
+	VMINPS     Y0, Y2, Y0
+	VMINPS     Y1, Y3, Y1
+	VORPS      Y0, Y4, Y0
+	VORPS      Y1, Y5, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -573,35 +588,38 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VMAXPS   Y2, Y0, Y4
-	VMAXPS   Y3, Y1, Y5
-	VMAXPS   Y0, Y2, Y0
-	VMAXPS   Y1, Y3, Y1
-	VORPS    Y0, Y4, Y2
-	VORPS    Y1, Y5, Y3
-	VXORPS   Y0, Y4, Y0
-	VXORPS   Y1, Y5, Y1
-	VSUBPS   Y0, Y2, Y0
-	VSUBPS   Y1, Y3, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VMAXPS     Y2, Y0, Y4
+	VMAXPS     Y3, Y1, Y5
+	VMAXPS     Y0, Y2, Y0
+	VMAXPS     Y1, Y3, Y1
+	VORPS      Y0, Y4, Y2
+	VORPS      Y1, Y5, Y3
+	VXORPS     Y0, Y4, Y0
+	VXORPS     Y1, Y5, Y1
+	VSUBPS     Y0, Y2, Y0
+	VSUBPS     Y1, Y3, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -652,7 +670,7 @@ skip11:
 	RET
 
 // func ltF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·ltF32AVX2(SB), NOSPLIT, $160-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -687,10 +705,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -705,6 +725,7 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVQ        X1, (SI)
 	VMOVQ        X0, 8(SI)
 	ADDQ         $0x00000010, SI
@@ -749,7 +770,7 @@ skip5:
 	RET
 
 // func leF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·leF32AVX2(SB), NOSPLIT, $160-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -784,10 +805,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -802,6 +825,7 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVQ        X1, (SI)
 	VMOVQ        X0, 8(SI)
 	ADDQ         $0x00000010, SI
@@ -846,7 +870,7 @@ skip5:
 	RET
 
 // func eqF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·eqF32AVX2(SB), NOSPLIT, $160-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -881,10 +905,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -899,6 +925,7 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVQ        X1, (SI)
 	VMOVQ        X0, 8(SI)
 	ADDQ         $0x00000010, SI
@@ -943,7 +970,7 @@ skip5:
 	RET
 
 // func neF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·neF32AVX2(SB), NOSPLIT, $160-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -978,10 +1005,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -996,6 +1025,7 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVQ        X1, (SI)
 	VMOVQ        X0, 8(SI)
 	ADDQ         $0x00000010, SI
@@ -1050,6 +1080,7 @@ TEXT ·negF32AVX2(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	VMOVUPS      32(AX), Y1
 	ADDQ         $0x00000040, AX
@@ -1064,9 +1095,10 @@ loop2:
 	JMP          join3
 
 skip4:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -1122,6 +1154,7 @@ TEXT ·absF32AVX2(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	VMOVUPS      32(AX), Y1
 	ADDQ         $0x00000040, AX
@@ -1136,9 +1169,10 @@ loop2:
 	JMP          join3
 
 skip4:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -1194,22 +1228,24 @@ TEXT ·sqrtF32AVX2(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
-	VMOVUPS  (AX), Y0
-	VMOVUPS  32(AX), Y1
-	ADDQ     $0x00000040, AX
-	VSQRTPS  Y0, Y0
-	VSQRTPS  Y1, Y1
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	ADDQ     $0x00000040, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	ADDQ       $0x00000040, AX
+	VSQRTPS    Y0, Y0
+	VSQRTPS    Y1, Y1
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y0, (CX)
+	VMOVNTPS   Y1, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -1264,22 +1300,24 @@ TEXT ·roundF32AVX2(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
-	VMOVUPS  (AX), Y0
-	VMOVUPS  32(AX), Y1
-	ADDQ     $0x00000040, AX
-	VROUNDPS $0x08, Y0, Y0
-	VROUNDPS $0x08, Y1, Y1
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	ADDQ     $0x00000040, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	ADDQ       $0x00000040, AX
+	VROUNDPS   $0x08, Y0, Y0
+	VROUNDPS   $0x08, Y1, Y1
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y0, (CX)
+	VMOVNTPS   Y1, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -1334,22 +1372,24 @@ TEXT ·floorF32AVX2(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
-	VMOVUPS  (AX), Y0
-	VMOVUPS  32(AX), Y1
-	ADDQ     $0x00000040, AX
-	VROUNDPS $0x09, Y0, Y0
-	VROUNDPS $0x09, Y1, Y1
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	ADDQ     $0x00000040, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	ADDQ       $0x00000040, AX
+	VROUNDPS   $0x09, Y0, Y0
+	VROUNDPS   $0x09, Y1, Y1
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y0, (CX)
+	VMOVNTPS   Y1, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -1404,22 +1444,24 @@ TEXT ·ceilF32AVX2(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
-	VMOVUPS  (AX), Y0
-	VMOVUPS  32(AX), Y1
-	ADDQ     $0x00000040, AX
-	VROUNDPS $0x0a, Y0, Y0
-	VROUNDPS $0x0a, Y1, Y1
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	ADDQ     $0x00000040, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	ADDQ       $0x00000040, AX
+	VROUNDPS   $0x0a, Y0, Y0
+	VROUNDPS   $0x0a, Y1, Y1
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y0, (CX)
+	VMOVNTPS   Y1, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -1474,22 +1516,24 @@ TEXT ·truncF32AVX2(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
-	VMOVUPS  (AX), Y0
-	VMOVUPS  32(AX), Y1
-	ADDQ     $0x00000040, AX
-	VROUNDPS $0x0b, Y0, Y0
-	VROUNDPS $0x0b, Y1, Y1
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	ADDQ     $0x00000040, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	ADDQ       $0x00000040, AX
+	VROUNDPS   $0x0b, Y0, Y0
+	VROUNDPS   $0x0b, Y1, Y1
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y0, (CX)
+	VMOVNTPS   Y1, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -1548,24 +1592,26 @@ TEXT ·clipF32AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS  (AX), Y2
-	VMOVUPS  32(AX), Y3
-	ADDQ     $0x00000040, AX
-	VMAXPS   Y2, Y0, Y2
-	VMAXPS   Y3, Y0, Y3
-	VMINPS   Y2, Y1, Y2
-	VMINPS   Y3, Y1, Y3
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	ADDQ     $0x00000040, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y2
+	VMOVUPS    32(AX), Y3
+	ADDQ       $0x00000040, AX
+	VMAXPS     Y2, Y0, Y2
+	VMAXPS     Y3, Y0, Y3
+	VMINPS     Y2, Y1, Y2
+	VMINPS     Y3, Y1, Y3
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y2, (CX)
+	VMOVNTPS   Y3, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y2, (CX)
+	VMOVUPS    Y3, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -1611,7 +1657,7 @@ skip9:
 	RET
 
 // func convertToF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·convertToF32AVX2(SB), NOSPLIT, $0-48
 	MOVQ x+8(FP), AX
 	MOVQ dst+0(FP), CX
@@ -1621,11 +1667,13 @@ TEXT ·convertToF32AVX2(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
+	PREFETCHT0 2048(AX)
 	VMOVUPS    (AX), Y0
 	VMOVUPS    32(AX), Y1
 	ADDQ       $0x00000040, AX
 	VCVTPD2PSY Y0, X0
 	VCVTPD2PSY Y1, X1
+	PREFETCHT0 2048(CX)
 	VMOVUPS    X0, (CX)
 	VMOVUPS    X1, 16(CX)
 	ADDQ       $0x00000020, CX
@@ -1705,27 +1753,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VADDPD   Y2, Y0, Y0
-	VADDPD   Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VADDPD     Y2, Y0, Y0
+	VADDPD     Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000008, R8
@@ -1807,27 +1858,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VSUBPD   Y2, Y0, Y0
-	VSUBPD   Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VSUBPD     Y2, Y0, Y0
+	VSUBPD     Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000008, R8
@@ -1909,27 +1963,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VMULPD   Y2, Y0, Y0
-	VMULPD   Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VMULPD     Y2, Y0, Y0
+	VMULPD     Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000008, R8
@@ -2011,27 +2068,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VDIVPD   Y2, Y0, Y0
-	VDIVPD   Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VDIVPD     Y2, Y0, Y0
+	VDIVPD     Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000008, R8
@@ -2113,31 +2173,34 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VMINPD   Y2, Y0, Y4
-	VMINPD   Y3, Y1, Y5
-	VMINPD   Y0, Y2, Y0
-	VMINPD   Y1, Y3, Y1
-	VORPS    Y0, Y4, Y0
-	VORPS    Y1, Y5, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VMINPD     Y2, Y0, Y4
+	VMINPD     Y3, Y1, Y5
+	VMINPD     Y0, Y2, Y0
+	VMINPD     Y1, Y3, Y1
+	VORPS      Y0, Y4, Y0
+	VORPS      Y1, Y5, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000008, R8
@@ -2221,35 +2284,38 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VMAXPD   Y2, Y0, Y4
-	VMAXPD   Y3, Y1, Y5
-	VMAXPD   Y0, Y2, Y0
-	VMAXPD   Y1, Y3, Y1
-	VORPS    Y0, Y4, Y2
-	VORPS    Y1, Y5, Y3
-	VXORPS   Y0, Y4, Y0
-	VXORPS   Y1, Y5, Y1
-	VSUBPD   Y0, Y2, Y0
-	VSUBPD   Y1, Y3, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VMAXPD     Y2, Y0, Y4
+	VMAXPD     Y3, Y1, Y5
+	VMAXPD     Y0, Y2, Y0
+	VMAXPD     Y1, Y3, Y1
+	VORPS      Y0, Y4, Y2
+	VORPS      Y1, Y5, Y3
+	VXORPS     Y0, Y4, Y0
+	VXORPS     Y1, Y5, Y1
+	VSUBPD     Y0, Y2, Y0
+	VSUBPD     Y1, Y3, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000008, R8
@@ -2300,7 +2366,7 @@ skip11:
 	RET
 
 // func ltF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·ltF64AVX2(SB), NOSPLIT, $160-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -2335,10 +2401,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -2355,6 +2423,7 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVD        X1, (SI)
 	VMOVD        X0, 4(SI)
 	ADDQ         $0x00000008, SI
@@ -2400,7 +2469,7 @@ skip5:
 	RET
 
 // func leF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·leF64AVX2(SB), NOSPLIT, $160-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -2435,10 +2504,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -2455,6 +2526,7 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVD        X1, (SI)
 	VMOVD        X0, 4(SI)
 	ADDQ         $0x00000008, SI
@@ -2500,7 +2572,7 @@ skip5:
 	RET
 
 // func eqF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·eqF64AVX2(SB), NOSPLIT, $160-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -2535,10 +2607,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -2555,6 +2629,7 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVD        X1, (SI)
 	VMOVD        X0, 4(SI)
 	ADDQ         $0x00000008, SI
@@ -2600,7 +2675,7 @@ skip5:
 	RET
 
 // func neF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·neF64AVX2(SB), NOSPLIT, $160-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -2635,10 +2710,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -2655,6 +2732,7 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVD        X1, (SI)
 	VMOVD        X0, 4(SI)
 	ADDQ         $0x00000008, SI
@@ -2710,6 +2788,7 @@ TEXT ·negF64AVX2(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	VMOVUPS      32(AX), Y1
 	ADDQ         $0x00000040, AX
@@ -2724,9 +2803,10 @@ loop2:
 	JMP          join3
 
 skip4:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000008, BX
@@ -2782,6 +2862,7 @@ TEXT ·absF64AVX2(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	VMOVUPS      32(AX), Y1
 	ADDQ         $0x00000040, AX
@@ -2796,9 +2877,10 @@ loop2:
 	JMP          join3
 
 skip4:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000008, BX
@@ -2854,22 +2936,24 @@ TEXT ·sqrtF64AVX2(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
-	VMOVUPS  (AX), Y0
-	VMOVUPS  32(AX), Y1
-	ADDQ     $0x00000040, AX
-	VSQRTPD  Y0, Y0
-	VSQRTPD  Y1, Y1
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	ADDQ     $0x00000040, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	ADDQ       $0x00000040, AX
+	VSQRTPD    Y0, Y0
+	VSQRTPD    Y1, Y1
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y0, (CX)
+	VMOVNTPS   Y1, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000008, BX
@@ -2924,22 +3008,24 @@ TEXT ·roundF64AVX2(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
-	VMOVUPS  (AX), Y0
-	VMOVUPS  32(AX), Y1
-	ADDQ     $0x00000040, AX
-	VROUNDPD $0x08, Y0, Y0
-	VROUNDPD $0x08, Y1, Y1
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	ADDQ     $0x00000040, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	ADDQ       $0x00000040, AX
+	VROUNDPD   $0x08, Y0, Y0
+	VROUNDPD   $0x08, Y1, Y1
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y0, (CX)
+	VMOVNTPS   Y1, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000008, BX
@@ -2994,22 +3080,24 @@ TEXT ·floorF64AVX2(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
-	VMOVUPS  (AX), Y0
-	VMOVUPS  32(AX), Y1
-	ADDQ     $0x00000040, AX
-	VROUNDPD $0x09, Y0, Y0
-	VROUNDPD $0x09, Y1, Y1
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	ADDQ     $0x00000040, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	ADDQ       $0x00000040, AX
+	VROUNDPD   $0x09, Y0, Y0
+	VROUNDPD   $0x09, Y1, Y1
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y0, (CX)
+	VMOVNTPS   Y1, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000008, BX
@@ -3064,22 +3152,24 @@ TEXT ·ceilF64AVX2(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
-	VMOVUPS  (AX), Y0
-	VMOVUPS  32(AX), Y1
-	ADDQ     $0x00000040, AX
-	VROUNDPD $0x0a, Y0, Y0
-	VROUNDPD $0x0a, Y1, Y1
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	ADDQ     $0x00000040, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	ADDQ       $0x00000040, AX
+	VROUNDPD   $0x0a, Y0, Y0
+	VROUNDPD   $0x0a, Y1, Y1
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y0, (CX)
+	VMOVNTPS   Y1, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000008, BX
@@ -3134,22 +3224,24 @@ TEXT ·truncF64AVX2(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
-	VMOVUPS  (AX), Y0
-	VMOVUPS  32(AX), Y1
-	ADDQ     $0x00000040, AX
-	VROUNDPD $0x0b, Y0, Y0
-	VROUNDPD $0x0b, Y1, Y1
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	ADDQ     $0x00000040, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	ADDQ       $0x00000040, AX
+	VROUNDPD   $0x0b, Y0, Y0
+	VROUNDPD   $0x0b, Y1, Y1
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y0, (CX)
+	VMOVNTPS   Y1, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000008, BX
@@ -3208,24 +3300,26 @@ TEXT ·clipF64AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS  (AX), Y2
-	VMOVUPS  32(AX), Y3
-	ADDQ     $0x00000040, AX
-	VMAXPD   Y2, Y0, Y2
-	VMAXPD   Y3, Y0, Y3
-	VMINPD   Y2, Y1, Y2
-	VMINPD   Y3, Y1, Y3
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	ADDQ     $0x00000040, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y2
+	VMOVUPS    32(AX), Y3
+	ADDQ       $0x00000040, AX
+	VMAXPD     Y2, Y0, Y2
+	VMAXPD     Y3, Y0, Y3
+	VMINPD     Y2, Y1, Y2
+	VMINPD     Y3, Y1, Y3
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y2, (CX)
+	VMOVNTPS   Y3, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y2, (CX)
+	VMOVUPS    Y3, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000008, BX
@@ -3281,22 +3375,24 @@ TEXT ·convertToF64AVX2(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
-	VMOVUPS   (AX), X0
-	VMOVUPS   16(AX), X1
-	ADDQ      $0x00000020, AX
-	VCVTPS2PD X0, Y0
-	VCVTPS2PD X1, Y1
-	TESTQ     $0x00000004, DX
-	JE        skip4
-	VMOVNTPS  Y0, (CX)
-	VMOVNTPS  Y1, 32(CX)
-	ADDQ      $0x00000040, CX
-	JMP       join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), X0
+	VMOVUPS    16(AX), X1
+	ADDQ       $0x00000020, AX
+	VCVTPS2PD  X0, Y0
+	VCVTPS2PD  X1, Y1
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y0, (CX)
+	VMOVNTPS   Y1, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000008, BX
@@ -3380,27 +3476,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPADDB   Y2, Y0, Y0
-	VPADDB   Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPADDB     Y2, Y0, Y0
+	VPADDB     Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -3494,27 +3593,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPSUBB   Y2, Y0, Y0
-	VPSUBB   Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPSUBB     Y2, Y0, Y0
+	VPSUBB     Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -3608,27 +3710,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPMINSB  Y2, Y0, Y0
-	VPMINSB  Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPMINSB    Y2, Y0, Y0
+	VPMINSB    Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -3722,27 +3827,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPMAXSB  Y2, Y0, Y0
-	VPMAXSB  Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPMAXSB    Y2, Y0, Y0
+	VPMAXSB    Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -3836,29 +3944,32 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPCMPGTB Y0, Y2, Y0
-	VPCMPGTB Y1, Y3, Y1
-	VPABSB   Y0, Y0
-	VPABSB   Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPCMPGTB   Y0, Y2, Y0
+	VPCMPGTB   Y1, Y3, Y1
+	VPABSB     Y0, Y0
+	VPABSB     Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -3953,10 +4064,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -3976,9 +4089,10 @@ loop4:
 	JMP          join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -4075,29 +4189,32 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPCMPEQB Y2, Y0, Y0
-	VPCMPEQB Y3, Y1, Y1
-	VPABSB   Y0, Y0
-	VPABSB   Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPCMPEQB   Y2, Y0, Y0
+	VPCMPEQB   Y3, Y1, Y1
+	VPABSB     Y0, Y0
+	VPABSB     Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -4192,10 +4309,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -4215,9 +4334,10 @@ loop4:
 	JMP          join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -4293,24 +4413,26 @@ TEXT ·clipI8AVX2(SB), NOSPLIT, $64-48
 	JL           skip1
 
 loop2:
-	VMOVUPS  (AX), Y2
-	VMOVUPS  32(AX), Y3
-	ADDQ     $0x00000040, AX
-	VPMAXSB  Y2, Y0, Y2
-	VPMAXSB  Y3, Y0, Y3
-	VPMINSB  Y2, Y1, Y2
-	VPMINSB  Y3, Y1, Y3
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	ADDQ     $0x00000040, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y2
+	VMOVUPS    32(AX), Y3
+	ADDQ       $0x00000040, AX
+	VPMAXSB    Y2, Y0, Y2
+	VPMAXSB    Y3, Y0, Y3
+	VPMINSB    Y2, Y1, Y2
+	VPMINSB    Y3, Y1, Y3
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y2, (CX)
+	VMOVNTPS   Y3, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y2, (CX)
+	VMOVUPS    Y3, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000040, BX
@@ -4394,27 +4516,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPADDW   Y2, Y0, Y0
-	VPADDW   Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPADDW     Y2, Y0, Y0
+	VPADDW     Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000020, R8
@@ -4508,27 +4633,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPSUBW   Y2, Y0, Y0
-	VPSUBW   Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPSUBW     Y2, Y0, Y0
+	VPSUBW     Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000020, R8
@@ -4622,27 +4750,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPMULLW  Y2, Y0, Y0
-	VPMULLW  Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPMULLW    Y2, Y0, Y0
+	VPMULLW    Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000020, R8
@@ -4736,27 +4867,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPMINSW  Y2, Y0, Y0
-	VPMINSW  Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPMINSW    Y2, Y0, Y0
+	VPMINSW    Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000020, R8
@@ -4850,27 +4984,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPMAXSW  Y2, Y0, Y0
-	VPMAXSW  Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPMAXSW    Y2, Y0, Y0
+	VPMAXSW    Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000020, R8
@@ -4929,7 +5066,7 @@ skip12:
 	RET
 
 // func ltI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·ltI16AVX2(SB), NOSPLIT, $224-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -4964,10 +5101,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -4980,6 +5119,7 @@ loop4:
 	VPACKSSWB    X0, X1, X0
 	VPABSB       X2, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVUPS      X1, (SI)
 	VMOVUPS      X0, 16(SI)
 	ADDQ         $0x00000020, SI
@@ -5037,7 +5177,7 @@ skip5:
 	RET
 
 // func leI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·leI16AVX2(SB), NOSPLIT, $224-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -5072,10 +5212,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -5091,6 +5233,7 @@ loop4:
 	VPACKSSWB    X0, X1, X0
 	VPABSB       X2, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVUPS      X1, (SI)
 	VMOVUPS      X0, 16(SI)
 	ADDQ         $0x00000020, SI
@@ -5150,7 +5293,7 @@ skip5:
 	RET
 
 // func eqI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·eqI16AVX2(SB), NOSPLIT, $224-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -5185,10 +5328,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -5201,6 +5346,7 @@ loop4:
 	VPACKSSWB    X0, X1, X0
 	VPABSB       X2, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVUPS      X1, (SI)
 	VMOVUPS      X0, 16(SI)
 	ADDQ         $0x00000020, SI
@@ -5258,7 +5404,7 @@ skip5:
 	RET
 
 // func neI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·neI16AVX2(SB), NOSPLIT, $224-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -5293,10 +5439,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -5312,6 +5460,7 @@ loop4:
 	VPACKSSWB    X0, X1, X0
 	VPABSB       X2, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVUPS      X1, (SI)
 	VMOVUPS      X0, 16(SI)
 	ADDQ         $0x00000020, SI
@@ -5385,24 +5534,26 @@ TEXT ·clipI16AVX2(SB), NOSPLIT, $64-48
 	JL           skip1
 
 loop2:
-	VMOVUPS  (AX), Y2
-	VMOVUPS  32(AX), Y3
-	ADDQ     $0x00000040, AX
-	VPMAXSW  Y2, Y0, Y2
-	VPMAXSW  Y3, Y0, Y3
-	VPMINSW  Y2, Y1, Y2
-	VPMINSW  Y3, Y1, Y3
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	ADDQ     $0x00000040, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y2
+	VMOVUPS    32(AX), Y3
+	ADDQ       $0x00000040, AX
+	VPMAXSW    Y2, Y0, Y2
+	VPMAXSW    Y3, Y0, Y3
+	VPMINSW    Y2, Y1, Y2
+	VPMINSW    Y3, Y1, Y3
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y2, (CX)
+	VMOVNTPS   Y3, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y2, (CX)
+	VMOVUPS    Y3, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000020, BX
@@ -5486,27 +5637,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPADDD   Y2, Y0, Y0
-	VPADDD   Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPADDD     Y2, Y0, Y0
+	VPADDD     Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -5588,27 +5742,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPSUBD   Y2, Y0, Y0
-	VPSUBD   Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPSUBD     Y2, Y0, Y0
+	VPSUBD     Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -5690,27 +5847,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPMULLD  Y2, Y0, Y0
-	VPMULLD  Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPMULLD    Y2, Y0, Y0
+	VPMULLD    Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -5792,27 +5952,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPMINSD  Y2, Y0, Y0
-	VPMINSD  Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPMINSD    Y2, Y0, Y0
+	VPMINSD    Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -5894,27 +6057,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPMAXSD  Y2, Y0, Y0
-	VPMAXSD  Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPMAXSD    Y2, Y0, Y0
+	VPMAXSD    Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -5961,7 +6127,7 @@ skip11:
 	RET
 
 // func ltI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·ltI32AVX2(SB), NOSPLIT, $160-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -5996,10 +6162,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -6014,6 +6182,7 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVQ        X1, (SI)
 	VMOVQ        X0, 8(SI)
 	ADDQ         $0x00000010, SI
@@ -6058,7 +6227,7 @@ skip5:
 	RET
 
 // func leI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·leI32AVX2(SB), NOSPLIT, $160-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -6093,10 +6262,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -6114,6 +6285,7 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVQ        X1, (SI)
 	VMOVQ        X0, 8(SI)
 	ADDQ         $0x00000010, SI
@@ -6160,7 +6332,7 @@ skip5:
 	RET
 
 // func eqI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·eqI32AVX2(SB), NOSPLIT, $160-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -6195,10 +6367,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -6213,6 +6387,7 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVQ        X1, (SI)
 	VMOVQ        X0, 8(SI)
 	ADDQ         $0x00000010, SI
@@ -6257,7 +6432,7 @@ skip5:
 	RET
 
 // func neI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·neI32AVX2(SB), NOSPLIT, $160-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -6292,10 +6467,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -6313,6 +6490,7 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVQ        X1, (SI)
 	VMOVQ        X0, 8(SI)
 	ADDQ         $0x00000010, SI
@@ -6373,24 +6551,26 @@ TEXT ·clipI32AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS  (AX), Y2
-	VMOVUPS  32(AX), Y3
-	ADDQ     $0x00000040, AX
-	VPMAXSD  Y2, Y0, Y2
-	VPMAXSD  Y3, Y0, Y3
-	VPMINSD  Y2, Y1, Y2
-	VPMINSD  Y3, Y1, Y3
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	ADDQ     $0x00000040, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y2
+	VMOVUPS    32(AX), Y3
+	ADDQ       $0x00000040, AX
+	VPMAXSD    Y2, Y0, Y2
+	VPMAXSD    Y3, Y0, Y3
+	VPMINSD    Y2, Y1, Y2
+	VPMINSD    Y3, Y1, Y3
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y2, (CX)
+	VMOVNTPS   Y3, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y2, (CX)
+	VMOVUPS    Y3, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -6471,27 +6651,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPADDQ   Y2, Y0, Y0
-	VPADDQ   Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPADDQ     Y2, Y0, Y0
+	VPADDQ     Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000008, R8
@@ -6573,27 +6756,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPSUBQ   Y2, Y0, Y0
-	VPSUBQ   Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPSUBQ     Y2, Y0, Y0
+	VPSUBQ     Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000008, R8
@@ -6675,29 +6861,32 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS   (AX), Y0
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Y1
-	ADDQ      CX, AX
-	VMOVUPS   (DX), Y2
-	ADDQ      BX, DX
-	VMOVUPS   (DX), Y3
-	ADDQ      BX, DX
-	VPCMPGTQ  Y0, Y2, Y4
-	VPCMPGTQ  Y1, Y3, Y5
-	VPBLENDVB Y4, Y0, Y2, Y0
-	VPBLENDVB Y5, Y1, Y3, Y1
-	TESTQ     $0x00000004, DI
-	JE        skip6
-	VMOVNTPS  Y0, (SI)
-	VMOVNTPS  Y1, 32(SI)
-	ADDQ      $0x00000040, SI
-	JMP       join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPCMPGTQ   Y0, Y2, Y4
+	VPCMPGTQ   Y1, Y3, Y5
+	VPBLENDVB  Y4, Y0, Y2, Y0
+	VPBLENDVB  Y5, Y1, Y3, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000008, R8
@@ -6780,29 +6969,32 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS   (AX), Y0
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Y1
-	ADDQ      CX, AX
-	VMOVUPS   (DX), Y2
-	ADDQ      BX, DX
-	VMOVUPS   (DX), Y3
-	ADDQ      BX, DX
-	VPCMPGTQ  Y2, Y0, Y4
-	VPCMPGTQ  Y3, Y1, Y5
-	VPBLENDVB Y4, Y0, Y2, Y0
-	VPBLENDVB Y5, Y1, Y3, Y1
-	TESTQ     $0x00000004, DI
-	JE        skip6
-	VMOVNTPS  Y0, (SI)
-	VMOVNTPS  Y1, 32(SI)
-	ADDQ      $0x00000040, SI
-	JMP       join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPCMPGTQ   Y2, Y0, Y4
+	VPCMPGTQ   Y3, Y1, Y5
+	VPBLENDVB  Y4, Y0, Y2, Y0
+	VPBLENDVB  Y5, Y1, Y3, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000008, R8
@@ -6850,7 +7042,7 @@ skip11:
 	RET
 
 // func ltI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·ltI64AVX2(SB), NOSPLIT, $160-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -6885,10 +7077,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -6905,6 +7099,7 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVD        X1, (SI)
 	VMOVD        X0, 4(SI)
 	ADDQ         $0x00000008, SI
@@ -6950,7 +7145,7 @@ skip5:
 	RET
 
 // func leI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·leI64AVX2(SB), NOSPLIT, $160-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -6985,10 +7180,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -7008,6 +7205,7 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVD        X1, (SI)
 	VMOVD        X0, 4(SI)
 	ADDQ         $0x00000008, SI
@@ -7055,7 +7253,7 @@ skip5:
 	RET
 
 // func eqI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·eqI64AVX2(SB), NOSPLIT, $160-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -7090,10 +7288,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -7110,6 +7310,7 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVD        X1, (SI)
 	VMOVD        X0, 4(SI)
 	ADDQ         $0x00000008, SI
@@ -7155,7 +7356,7 @@ skip5:
 	RET
 
 // func neI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·neI64AVX2(SB), NOSPLIT, $160-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -7190,10 +7391,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -7213,6 +7416,7 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVD        X1, (SI)
 	VMOVD        X0, 4(SI)
 	ADDQ         $0x00000008, SI
@@ -7274,28 +7478,30 @@ TEXT ·clipI64AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS   (AX), Y2
-	VMOVUPS   32(AX), Y3
-	ADDQ      $0x00000040, AX
-	VPCMPGTQ  Y2, Y0, Y4
-	VPCMPGTQ  Y3, Y0, Y5
-	VPBLENDVB Y4, Y0, Y2, Y2
-	VPBLENDVB Y5, Y0, Y3, Y3
-	VPCMPGTQ  Y1, Y2, Y4
-	VPCMPGTQ  Y1, Y3, Y5
-	VPBLENDVB Y4, Y1, Y2, Y2
-	VPBLENDVB Y5, Y1, Y3, Y3
-	TESTQ     $0x00000004, DX
-	JE        skip4
-	VMOVNTPS  Y2, (CX)
-	VMOVNTPS  Y3, 32(CX)
-	ADDQ      $0x00000040, CX
-	JMP       join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y2
+	VMOVUPS    32(AX), Y3
+	ADDQ       $0x00000040, AX
+	VPCMPGTQ   Y2, Y0, Y4
+	VPCMPGTQ   Y3, Y0, Y5
+	VPBLENDVB  Y4, Y0, Y2, Y2
+	VPBLENDVB  Y5, Y0, Y3, Y3
+	VPCMPGTQ   Y1, Y2, Y4
+	VPCMPGTQ   Y1, Y3, Y5
+	VPBLENDVB  Y4, Y1, Y2, Y2
+	VPBLENDVB  Y5, Y1, Y3, Y3
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y2, (CX)
+	VMOVNTPS   Y3, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y2, (CX)
+	VMOVUPS    Y3, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000008, BX
@@ -7378,27 +7584,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPMINUB  Y2, Y0, Y0
-	VPMINUB  Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPMINUB    Y2, Y0, Y0
+	VPMINUB    Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -7492,27 +7701,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPMAXUB  Y2, Y0, Y0
-	VPMAXUB  Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPMAXUB    Y2, Y0, Y0
+	VPMAXUB    Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -7606,10 +7818,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -7632,9 +7846,10 @@ loop4:
 	JMP          join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -7733,10 +7948,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -7762,9 +7979,10 @@ loop4:
 	JMP          join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -7844,24 +8062,26 @@ TEXT ·clipU8AVX2(SB), NOSPLIT, $64-48
 	JL           skip1
 
 loop2:
-	VMOVUPS  (AX), Y2
-	VMOVUPS  32(AX), Y3
-	ADDQ     $0x00000040, AX
-	VPMAXUB  Y2, Y0, Y2
-	VPMAXUB  Y3, Y0, Y3
-	VPMINUB  Y2, Y1, Y2
-	VPMINUB  Y3, Y1, Y3
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	ADDQ     $0x00000040, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y2
+	VMOVUPS    32(AX), Y3
+	ADDQ       $0x00000040, AX
+	VPMAXUB    Y2, Y0, Y2
+	VPMAXUB    Y3, Y0, Y3
+	VPMINUB    Y2, Y1, Y2
+	VPMINUB    Y3, Y1, Y3
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y2, (CX)
+	VMOVNTPS   Y3, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y2, (CX)
+	VMOVUPS    Y3, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000040, BX
@@ -7947,32 +8167,36 @@ skip2:
 	JL           skip3
 
 loop4:
-	VMOVUPS   (SI), Y1
-	VMOVUPS   32(SI), Y2
-	ADDQ      $0x00000040, SI
-	VPCMPEQB  Y0, Y1, Y1
-	VPCMPEQB  Y0, Y2, Y2
-	VMOVUPS   (DX), Y3
-	ADDQ      BX, DX
-	VMOVUPS   (DX), Y4
-	ADDQ      BX, DX
-	VMOVUPS   (AX), Y5
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Y6
-	ADDQ      CX, AX
-	VPBLENDVB Y1, Y3, Y5, Y1
-	VPBLENDVB Y2, Y4, Y6, Y2
-	TESTQ     $0x00000004, R8
-	JE        skip6
-	VMOVNTPS  Y1, (DI)
-	VMOVNTPS  Y2, 32(DI)
-	ADDQ      $0x00000040, DI
-	JMP       join5
+	PREFETCHT0 2048(SI)
+	VMOVUPS    (SI), Y1
+	VMOVUPS    32(SI), Y2
+	ADDQ       $0x00000040, SI
+	VPCMPEQB   Y0, Y1, Y1
+	VPCMPEQB   Y0, Y2, Y2
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y4
+	ADDQ       BX, DX
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y5
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y6
+	ADDQ       CX, AX
+	VPBLENDVB  Y1, Y3, Y5, Y1
+	VPBLENDVB  Y2, Y4, Y6, Y2
+	TESTQ      $0x00000004, R8
+	JE         skip6
+	VMOVNTPS   Y1, (DI)
+	VMOVNTPS   Y2, 32(DI)
+	ADDQ       $0x00000040, DI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y1, (DI)
-	VMOVUPS Y2, 32(DI)
-	ADDQ    $0x00000040, DI
+	PREFETCHT0 2048(DI)
+	VMOVUPS    Y1, (DI)
+	VMOVUPS    Y2, 32(DI)
+	ADDQ       $0x00000040, DI
 
 join5:
 	SUBQ $0x00000040, R9
@@ -8062,9 +8286,10 @@ loop2:
 	JMP      join3
 
 skip4:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y0, 32(AX)
-	ADDQ    $0x00000040, AX
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    Y0, 32(AX)
+	ADDQ       $0x00000040, AX
 
 join3:
 	SUBQ $0x00000040, DX
@@ -8096,6 +8321,78 @@ skip5:
 	SFENCE
 
 skip8:
+	VZEROUPPER
+	RET
+
+// func copyU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·copyU8AVX2(SB), NOSPLIT, $64-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000040
+	JL   skip1
+
+loop2:
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	ADDQ       $0x00000040, AX
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y0, (CX)
+	VMOVNTPS   Y1, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
+
+skip4:
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
+
+join3:
+	SUBQ $0x00000040, BX
+	CMPQ BX, $0x00000040
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000020, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	VPBROADCASTB pool<>+96(SB), Y0
+	VMOVUPS      Y0, (SP)
+	MOVQ         SI, DI
+
+loop7:
+	MOVBLZX -1(AX)(DI*1), R8
+	MOVB    R8, -1(SP)(DI*1)
+	SUBQ    $0x00000001, DI
+	JG      loop7
+	VMOVUPS (SP), Y0
+	ADDQ    $0x00000020, AX
+	VMOVUPS Y0, 32(SP)
+
+loop8:
+	MOVBLZX 31(SP)(SI*1), DI
+	MOVB    DI, -1(CX)(SI*1)
+	SUBQ    $0x00000001, SI
+	JG      loop8
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x00000020, BX
+	JG      loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
@@ -8135,27 +8432,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPMINUW  Y2, Y0, Y0
-	VPMINUW  Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPMINUW    Y2, Y0, Y0
+	VPMINUW    Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000020, R8
@@ -8249,27 +8549,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPMAXUW  Y2, Y0, Y0
-	VPMAXUW  Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPMAXUW    Y2, Y0, Y0
+	VPMAXUW    Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000020, R8
@@ -8328,7 +8631,7 @@ skip12:
 	RET
 
 // func ltU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·ltU16AVX2(SB), NOSPLIT, $224-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -8363,10 +8666,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -8385,6 +8690,7 @@ loop4:
 	VPACKSSWB    X0, X1, X0
 	VPABSB       X2, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVUPS      X1, (SI)
 	VMOVUPS      X0, 16(SI)
 	ADDQ         $0x00000020, SI
@@ -8446,7 +8752,7 @@ skip5:
 	RET
 
 // func leU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·leU16AVX2(SB), NOSPLIT, $224-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -8481,10 +8787,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -8506,6 +8814,7 @@ loop4:
 	VPACKSSWB    X0, X1, X0
 	VPABSB       X2, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVUPS      X1, (SI)
 	VMOVUPS      X0, 16(SI)
 	ADDQ         $0x00000020, SI
@@ -8583,24 +8892,26 @@ TEXT ·clipU16AVX2(SB), NOSPLIT, $64-48
 	JL           skip1
 
 loop2:
-	VMOVUPS  (AX), Y2
-	VMOVUPS  32(AX), Y3
-	ADDQ     $0x00000040, AX
-	VPMAXUW  Y2, Y0, Y2
-	VPMAXUW  Y3, Y0, Y3
-	VPMINUW  Y2, Y1, Y2
-	VPMINUW  Y3, Y1, Y3
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	ADDQ     $0x00000040, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y2
+	VMOVUPS    32(AX), Y3
+	ADDQ       $0x00000040, AX
+	VPMAXUW    Y2, Y0, Y2
+	VPMAXUW    Y3, Y0, Y3
+	VPMINUW    Y2, Y1, Y2
+	VPMINUW    Y3, Y1, Y3
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y2, (CX)
+	VMOVNTPS   Y3, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y2, (CX)
+	VMOVUPS    Y3, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000020, BX
@@ -8686,34 +8997,38 @@ skip2:
 	JL           skip3
 
 loop4:
-	VMOVUPS   (SI), X1
-	VMOVUPS   16(SI), X2
-	ADDQ      $0x00000020, SI
-	VPMOVZXBW X1, Y1
-	VPMOVZXBW X2, Y2
-	VPCMPEQW  Y0, Y1, Y1
-	VPCMPEQW  Y0, Y2, Y2
-	VMOVUPS   (DX), Y3
-	ADDQ      BX, DX
-	VMOVUPS   (DX), Y4
-	ADDQ      BX, DX
-	VMOVUPS   (AX), Y5
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Y6
-	ADDQ      CX, AX
-	VPBLENDVB Y1, Y3, Y5, Y1
-	VPBLENDVB Y2, Y4, Y6, Y2
-	TESTQ     $0x00000004, R8
-	JE        skip6
-	VMOVNTPS  Y1, (DI)
-	VMOVNTPS  Y2, 32(DI)
-	ADDQ      $0x00000040, DI
-	JMP       join5
+	PREFETCHT0 2048(SI)
+	VMOVUPS    (SI), X1
+	VMOVUPS    16(SI), X2
+	ADDQ       $0x00000020, SI
+	VPMOVZXBW  X1, Y1
+	VPMOVZXBW  X2, Y2
+	VPCMPEQW   Y0, Y1, Y1
+	VPCMPEQW   Y0, Y2, Y2
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y4
+	ADDQ       BX, DX
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y5
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y6
+	ADDQ       CX, AX
+	VPBLENDVB  Y1, Y3, Y5, Y1
+	VPBLENDVB  Y2, Y4, Y6, Y2
+	TESTQ      $0x00000004, R8
+	JE         skip6
+	VMOVNTPS   Y1, (DI)
+	VMOVNTPS   Y2, 32(DI)
+	ADDQ       $0x00000040, DI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y1, (DI)
-	VMOVUPS Y2, 32(DI)
-	ADDQ    $0x00000040, DI
+	PREFETCHT0 2048(DI)
+	VMOVUPS    Y1, (DI)
+	VMOVUPS    Y2, 32(DI)
+	ADDQ       $0x00000040, DI
 
 join5:
 	SUBQ $0x00000020, R9
@@ -8804,9 +9119,10 @@ loop2:
 	JMP      join3
 
 skip4:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y0, 32(AX)
-	ADDQ    $0x00000040, AX
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    Y0, 32(AX)
+	ADDQ       $0x00000040, AX
 
 join3:
 	SUBQ $0x00000020, DX
@@ -8838,6 +9154,78 @@ skip5:
 	SFENCE
 
 skip8:
+	VZEROUPPER
+	RET
+
+// func copyU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·copyU16AVX2(SB), NOSPLIT, $64-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000020
+	JL   skip1
+
+loop2:
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	ADDQ       $0x00000040, AX
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y0, (CX)
+	VMOVNTPS   Y1, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
+
+skip4:
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ         $0x00000010, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	VPBROADCASTW pool<>+96(SB), Y0
+	VMOVUPS      Y0, (SP)
+	MOVQ         SI, DI
+
+loop7:
+	MOVWLZX -2(AX)(DI*2), R8
+	MOVW    R8, -2(SP)(DI*2)
+	SUBQ    $0x00000001, DI
+	JG      loop7
+	VMOVUPS (SP), Y0
+	ADDQ    $0x00000020, AX
+	VMOVUPS Y0, 32(SP)
+
+loop8:
+	MOVWLZX 30(SP)(SI*2), DI
+	MOVW    DI, -2(CX)(SI*2)
+	SUBQ    $0x00000001, SI
+	JG      loop8
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x00000010, BX
+	JG      loop6
+
+skip5:
+	TESTQ $0x00000004, DX
+	JE    skip9
+	SFENCE
+
+skip9:
 	VZEROUPPER
 	RET
 
@@ -8877,27 +9265,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPMINUD  Y2, Y0, Y0
-	VPMINUD  Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPMINUD    Y2, Y0, Y0
+	VPMINUD    Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -8979,27 +9370,30 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Y0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Y1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Y2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Y3
-	ADDQ     BX, DX
-	VPMAXUD  Y2, Y0, Y0
-	VPMAXUD  Y3, Y1, Y1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Y0, (SI)
-	VMOVNTPS Y1, 32(SI)
-	ADDQ     $0x00000040, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VPMAXUD    Y2, Y0, Y0
+	VPMAXUD    Y3, Y1, Y1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Y0, (SI)
+	VMOVNTPS   Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -9046,7 +9440,7 @@ skip11:
 	RET
 
 // func ltU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·ltU32AVX2(SB), NOSPLIT, $160-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -9081,10 +9475,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -9105,6 +9501,7 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVQ        X1, (SI)
 	VMOVQ        X0, 8(SI)
 	ADDQ         $0x00000010, SI
@@ -9153,7 +9550,7 @@ skip5:
 	RET
 
 // func leU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·leU32AVX2(SB), NOSPLIT, $160-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -9188,10 +9585,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -9215,6 +9614,7 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVQ        X1, (SI)
 	VMOVQ        X0, 8(SI)
 	ADDQ         $0x00000010, SI
@@ -9279,24 +9679,26 @@ TEXT ·clipU32AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS  (AX), Y2
-	VMOVUPS  32(AX), Y3
-	ADDQ     $0x00000040, AX
-	VPMAXUD  Y2, Y0, Y2
-	VPMAXUD  Y3, Y0, Y3
-	VPMINUD  Y2, Y1, Y2
-	VPMINUD  Y3, Y1, Y3
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	ADDQ     $0x00000040, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y2
+	VMOVUPS    32(AX), Y3
+	ADDQ       $0x00000040, AX
+	VPMAXUD    Y2, Y0, Y2
+	VPMAXUD    Y3, Y0, Y3
+	VPMINUD    Y2, Y1, Y2
+	VPMINUD    Y3, Y1, Y3
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y2, (CX)
+	VMOVNTPS   Y3, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y2, (CX)
+	VMOVUPS    Y3, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -9379,34 +9781,38 @@ skip2:
 	JL           skip3
 
 loop4:
-	VMOVQ     (SI), X1
-	VMOVQ     8(SI), X2
-	ADDQ      $0x00000010, SI
-	VPMOVZXBD X1, Y1
-	VPMOVZXBD X2, Y2
-	VPCMPEQD  Y0, Y1, Y1
-	VPCMPEQD  Y0, Y2, Y2
-	VMOVUPS   (DX), Y3
-	ADDQ      BX, DX
-	VMOVUPS   (DX), Y4
-	ADDQ      BX, DX
-	VMOVUPS   (AX), Y5
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Y6
-	ADDQ      CX, AX
-	VPBLENDVB Y1, Y3, Y5, Y1
-	VPBLENDVB Y2, Y4, Y6, Y2
-	TESTQ     $0x00000004, R8
-	JE        skip6
-	VMOVNTPS  Y1, (DI)
-	VMOVNTPS  Y2, 32(DI)
-	ADDQ      $0x00000040, DI
-	JMP       join5
+	PREFETCHT0 2048(SI)
+	VMOVQ      (SI), X1
+	VMOVQ      8(SI), X2
+	ADDQ       $0x00000010, SI
+	VPMOVZXBD  X1, Y1
+	VPMOVZXBD  X2, Y2
+	VPCMPEQD   Y0, Y1, Y1
+	VPCMPEQD   Y0, Y2, Y2
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y4
+	ADDQ       BX, DX
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y5
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y6
+	ADDQ       CX, AX
+	VPBLENDVB  Y1, Y3, Y5, Y1
+	VPBLENDVB  Y2, Y4, Y6, Y2
+	TESTQ      $0x00000004, R8
+	JE         skip6
+	VMOVNTPS   Y1, (DI)
+	VMOVNTPS   Y2, 32(DI)
+	ADDQ       $0x00000040, DI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y1, (DI)
-	VMOVUPS Y2, 32(DI)
-	ADDQ    $0x00000040, DI
+	PREFETCHT0 2048(DI)
+	VMOVUPS    Y1, (DI)
+	VMOVUPS    Y2, 32(DI)
+	ADDQ       $0x00000040, DI
 
 join5:
 	SUBQ $0x00000010, R9
@@ -9485,9 +9891,10 @@ loop2:
 	JMP      join3
 
 skip4:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y0, 32(AX)
-	ADDQ    $0x00000040, AX
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    Y0, 32(AX)
+	ADDQ       $0x00000040, AX
 
 join3:
 	SUBQ $0x00000010, DX
@@ -9521,6 +9928,75 @@ join7:
 
 skip5:
 	TESTQ $0x00000004, CX
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func copyU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
+TEXT ·copyU32AVX2(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
+	JL   skip1
+
+loop2:
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	ADDQ       $0x00000040, AX
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y0, (CX)
+	VMOVNTPS   Y1, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
+
+skip4:
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ       $0x00000008, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       SI, R8
+	LEAQ       pool<>+32(SB), DI
+	NEGQ       R8
+	VMOVUPS    (DI)(R8*4), Y1
+	VMASKMOVPS (AX), Y1, Y0
+	ADDQ       $0x00000020, AX
+	CMPQ       SI, $0x00000008
+	JE         skip8
+	VMASKMOVPS Y0, Y1, (CX)
+	JMP        join7
+
+skip8:
+	VMOVUPS Y0, (CX)
+
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000008, BX
+	JG   loop6
+
+skip5:
+	TESTQ $0x00000004, DX
 	JE    skip9
 	SFENCE
 
@@ -9564,10 +10040,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -9590,9 +10068,10 @@ loop4:
 	JMP          join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000008, R8
@@ -9679,10 +10158,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -9705,9 +10186,10 @@ loop4:
 	JMP          join5
 
 skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000008, R8
@@ -9759,7 +10241,7 @@ skip11:
 	RET
 
 // func ltU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·ltU64AVX2(SB), NOSPLIT, $160-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -9794,10 +10276,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -9820,6 +10304,7 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVD        X1, (SI)
 	VMOVD        X0, 4(SI)
 	ADDQ         $0x00000008, SI
@@ -9869,7 +10354,7 @@ skip5:
 	RET
 
 // func leU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·leU64AVX2(SB), NOSPLIT, $160-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000020, CX
@@ -9904,10 +10389,12 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Y1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
 	VMOVUPS      (DX), Y2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Y3
@@ -9933,6 +10420,7 @@ loop4:
 	VPACKSSWB    X0, X0, X0
 	VPABSB       X1, X1
 	VPABSB       X0, X0
+	PREFETCHT0   2048(SI)
 	VMOVD        X1, (SI)
 	VMOVD        X0, 4(SI)
 	ADDQ         $0x00000008, SI
@@ -9998,6 +10486,7 @@ TEXT ·clipU64AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y2
 	VMOVUPS      32(AX), Y3
 	ADDQ         $0x00000040, AX
@@ -10027,9 +10516,10 @@ loop2:
 	JMP          join3
 
 skip4:
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y2, (CX)
+	VMOVUPS    Y3, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000008, BX
@@ -10122,34 +10612,38 @@ skip2:
 	JL           skip3
 
 loop4:
-	VMOVD     (SI), X1
-	VMOVD     4(SI), X2
-	ADDQ      $0x00000008, SI
-	VPMOVZXBQ X1, Y1
-	VPMOVZXBQ X2, Y2
-	VPCMPEQQ  Y0, Y1, Y1
-	VPCMPEQQ  Y0, Y2, Y2
-	VMOVUPS   (DX), Y3
-	ADDQ      BX, DX
-	VMOVUPS   (DX), Y4
-	ADDQ      BX, DX
-	VMOVUPS   (AX), Y5
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Y6
-	ADDQ      CX, AX
-	VPBLENDVB Y1, Y3, Y5, Y1
-	VPBLENDVB Y2, Y4, Y6, Y2
-	TESTQ     $0x00000004, R8
-	JE        skip6
-	VMOVNTPS  Y1, (DI)
-	VMOVNTPS  Y2, 32(DI)
-	ADDQ      $0x00000040, DI
-	JMP       join5
+	PREFETCHT0 2048(SI)
+	VMOVD      (SI), X1
+	VMOVD      4(SI), X2
+	ADDQ       $0x00000008, SI
+	VPMOVZXBQ  X1, Y1
+	VPMOVZXBQ  X2, Y2
+	VPCMPEQQ   Y0, Y1, Y1
+	VPCMPEQQ   Y0, Y2, Y2
+	PREFETCHT0 2048(DX)
+	VMOVUPS    (DX), Y3
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Y4
+	ADDQ       BX, DX
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y5
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Y6
+	ADDQ       CX, AX
+	VPBLENDVB  Y1, Y3, Y5, Y1
+	VPBLENDVB  Y2, Y4, Y6, Y2
+	TESTQ      $0x00000004, R8
+	JE         skip6
+	VMOVNTPS   Y1, (DI)
+	VMOVNTPS   Y2, 32(DI)
+	ADDQ       $0x00000040, DI
+	JMP        join5
 
 skip6:
-	VMOVUPS Y1, (DI)
-	VMOVUPS Y2, 32(DI)
-	ADDQ    $0x00000040, DI
+	PREFETCHT0 2048(DI)
+	VMOVUPS    Y1, (DI)
+	VMOVUPS    Y2, 32(DI)
+	ADDQ       $0x00000040, DI
 
 join5:
 	SUBQ $0x00000008, R9
@@ -10228,9 +10722,10 @@ loop2:
 	JMP      join3
 
 skip4:
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y0, 32(AX)
-	ADDQ    $0x00000040, AX
+	PREFETCHT0 2048(AX)
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    Y0, 32(AX)
+	ADDQ       $0x00000040, AX
 
 join3:
 	SUBQ $0x00000008, DX
@@ -10264,6 +10759,75 @@ join7:
 
 skip5:
 	TESTQ $0x00000004, CX
+	JE    skip9
+	SFENCE
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func copyU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, CMOV, MMX+
+TEXT ·copyU64AVX2(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000008
+	JL   skip1
+
+loop2:
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	ADDQ       $0x00000040, AX
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y0, (CX)
+	VMOVNTPS   Y1, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
+
+skip4:
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
+
+join3:
+	SUBQ $0x00000008, BX
+	CMPQ BX, $0x00000008
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ       $0x00000004, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       SI, R8
+	LEAQ       pool<>+32(SB), DI
+	NEGQ       R8
+	VMOVUPS    (DI)(R8*8), Y1
+	VMASKMOVPD (AX), Y1, Y0
+	ADDQ       $0x00000020, AX
+	CMPQ       SI, $0x00000004
+	JE         skip8
+	VMASKMOVPD Y0, Y1, (CX)
+	JMP        join7
+
+skip8:
+	VMOVUPS Y0, (CX)
+
+join7:
+	ADDQ $0x00000020, CX
+	SUBQ $0x00000004, BX
+	JG   loop6
+
+skip5:
+	TESTQ $0x00000004, DX
 	JE    skip9
 	SFENCE
 
@@ -10307,27 +10871,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VADDPS   Z2, Z0, Z0
-	VADDPS   Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VADDPS     Z2, Z0, Z0
+	VADDPS     Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000020, R8
@@ -10400,27 +10970,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VSUBPS   Z2, Z0, Z0
-	VSUBPS   Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VSUBPS     Z2, Z0, Z0
+	VSUBPS     Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000020, R8
@@ -10493,27 +11069,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VMULPS   Z2, Z0, Z0
-	VMULPS   Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VMULPS     Z2, Z0, Z0
+	VMULPS     Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000020, R8
@@ -10586,27 +11168,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VDIVPS   Z2, Z0, Z0
-	VDIVPS   Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VDIVPS     Z2, Z0, Z0
+	VDIVPS     Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000020, R8
@@ -10679,31 +11267,37 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VMINPS   Z2, Z0, Z4
-	VMINPS   Z3, Z1, Z5
-	VMINPS   Z0, Z2, Z0
-	VMINPS   Z1, Z3, Z1
-	VORPS    Z0, Z4, Z0
-	VORPS    Z1, Z5, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VMINPS     Z2, Z0, Z4
+	VMINPS     Z3, Z1, Z5
+	VMINPS     Z0, Z2, Z0
+	VMINPS     Z1, Z3, Z1
+	VORPS      Z0, Z4, Z0
+	VORPS      Z1, Z5, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000020, R8
@@ -10778,35 +11372,41 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VMAXPS   Z2, Z0, Z4
-	VMAXPS   Z3, Z1, Z5
-	VMAXPS   Z0, Z2, Z0
-	VMAXPS   Z1, Z3, Z1
-	VORPS    Z0, Z4, Z2
-	VORPS    Z1, Z5, Z3
-	VXORPS   Z0, Z4, Z0
-	VXORPS   Z1, Z5, Z1
-	VSUBPS   Z0, Z2, Z0
-	VSUBPS   Z1, Z3, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VMAXPS     Z2, Z0, Z4
+	VMAXPS     Z3, Z1, Z5
+	VMAXPS     Z0, Z2, Z0
+	VMAXPS     Z1, Z3, Z1
+	VORPS      Z0, Z4, Z2
+	VORPS      Z1, Z5, Z3
+	VXORPS     Z0, Z4, Z0
+	VXORPS     Z1, Z5, Z1
+	VSUBPS     Z0, Z2, Z0
+	VSUBPS     Z1, Z3, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000020, R8
@@ -10848,7 +11448,7 @@ skip9:
 	RET
 
 // func ltF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·ltF32AVX512(SB), NOSPLIT, $256-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000040, CX
@@ -10883,10 +11483,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -10896,6 +11500,7 @@ loop4:
 	VPBROADCASTB pool<>+128(SB), X0
 	VMOVDQU8.Z   X0, K1, X1
 	VMOVDQU8.Z   X0, K2, X0
+	PREFETCHT0   2048(SI)
 	VMOVUPS      X1, (SI)
 	VMOVUPS      X0, 16(SI)
 	ADDQ         $0x00000020, SI
@@ -10931,7 +11536,7 @@ skip5:
 	RET
 
 // func leF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·leF32AVX512(SB), NOSPLIT, $256-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000040, CX
@@ -10966,10 +11571,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -10979,6 +11588,7 @@ loop4:
 	VPBROADCASTB pool<>+128(SB), X0
 	VMOVDQU8.Z   X0, K1, X1
 	VMOVDQU8.Z   X0, K2, X0
+	PREFETCHT0   2048(SI)
 	VMOVUPS      X1, (SI)
 	VMOVUPS      X0, 16(SI)
 	ADDQ         $0x00000020, SI
@@ -11014,7 +11624,7 @@ skip5:
 	RET
 
 // func eqF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·eqF32AVX512(SB), NOSPLIT, $256-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000040, CX
@@ -11049,10 +11659,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -11062,6 +11676,7 @@ loop4:
 	VPBROADCASTB pool<>+128(SB), X0
 	VMOVDQU8.Z   X0, K1, X1
 	VMOVDQU8.Z   X0, K2, X0
+	PREFETCHT0   2048(SI)
 	VMOVUPS      X1, (SI)
 	VMOVUPS      X0, 16(SI)
 	ADDQ         $0x00000020, SI
@@ -11097,7 +11712,7 @@ skip5:
 	RET
 
 // func neF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·neF32AVX512(SB), NOSPLIT, $256-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000040, CX
@@ -11132,10 +11747,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -11145,6 +11764,7 @@ loop4:
 	VPBROADCASTB pool<>+128(SB), X0
 	VMOVDQU8.Z   X0, K1, X1
 	VMOVDQU8.Z   X0, K2, X0
+	PREFETCHT0   2048(SI)
 	VMOVUPS      X1, (SI)
 	VMOVUPS      X0, 16(SI)
 	ADDQ         $0x00000020, SI
@@ -11190,6 +11810,8 @@ TEXT ·negF32AVX512(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	VMOVUPS      64(AX), Z1
 	ADDQ         $0x00000080, AX
@@ -11204,9 +11826,11 @@ loop2:
 	JMP          join3
 
 skip4:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000020, BX
@@ -11253,6 +11877,8 @@ TEXT ·absF32AVX512(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	VMOVUPS      64(AX), Z1
 	ADDQ         $0x00000080, AX
@@ -11267,9 +11893,11 @@ loop2:
 	JMP          join3
 
 skip4:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000020, BX
@@ -11316,22 +11944,26 @@ TEXT ·sqrtF32AVX512(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
-	VMOVUPS  (AX), Z0
-	VMOVUPS  64(AX), Z1
-	ADDQ     $0x00000080, AX
-	VSQRTPS  Z0, Z0
-	VSQRTPS  Z1, Z1
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	ADDQ     $0x00000080, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	ADDQ       $0x00000080, AX
+	VSQRTPS    Z0, Z0
+	VSQRTPS    Z1, Z1
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Z0, (CX)
+	VMOVNTPS   Z1, 64(CX)
+	ADDQ       $0x00000080, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000020, BX
@@ -11377,6 +12009,8 @@ TEXT ·roundF32AVX512(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
+	PREFETCHT0  2048(AX)
+	PREFETCHT0  2112(AX)
 	VMOVUPS     (AX), Z0
 	VMOVUPS     64(AX), Z1
 	ADDQ        $0x00000080, AX
@@ -11390,9 +12024,11 @@ loop2:
 	JMP         join3
 
 skip4:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000020, BX
@@ -11438,6 +12074,8 @@ TEXT ·floorF32AVX512(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
+	PREFETCHT0  2048(AX)
+	PREFETCHT0  2112(AX)
 	VMOVUPS     (AX), Z0
 	VMOVUPS     64(AX), Z1
 	ADDQ        $0x00000080, AX
@@ -11451,9 +12089,11 @@ loop2:
 	JMP         join3
 
 skip4:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000020, BX
@@ -11499,6 +12139,8 @@ TEXT ·ceilF32AVX512(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
+	PREFETCHT0  2048(AX)
+	PREFETCHT0  2112(AX)
 	VMOVUPS     (AX), Z0
 	VMOVUPS     64(AX), Z1
 	ADDQ        $0x00000080, AX
@@ -11512,9 +12154,11 @@ loop2:
 	JMP         join3
 
 skip4:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000020, BX
@@ -11560,6 +12204,8 @@ TEXT ·truncF32AVX512(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
+	PREFETCHT0  2048(AX)
+	PREFETCHT0  2112(AX)
 	VMOVUPS     (AX), Z0
 	VMOVUPS     64(AX), Z1
 	ADDQ        $0x00000080, AX
@@ -11573,9 +12219,11 @@ loop2:
 	JMP         join3
 
 skip4:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000020, BX
@@ -11625,24 +12273,28 @@ TEXT ·clipF32AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS  (AX), Z2
-	VMOVUPS  64(AX), Z3
-	ADDQ     $0x00000080, AX
-	VMAXPS   Z2, Z0, Z2
-	VMAXPS   Z3, Z0, Z3
-	VMINPS   Z2, Z1, Z2
-	VMINPS   Z3, Z1, Z3
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	ADDQ     $0x00000080, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z2
+	VMOVUPS    64(AX), Z3
+	ADDQ       $0x00000080, AX
+	VMAXPS     Z2, Z0, Z2
+	VMAXPS     Z3, Z0, Z3
+	VMINPS     Z2, Z1, Z2
+	VMINPS     Z3, Z1, Z3
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Z2, (CX)
+	VMOVNTPS   Z3, 64(CX)
+	ADDQ       $0x00000080, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z2, (CX)
+	VMOVUPS    Z3, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000020, BX
@@ -11689,22 +12341,25 @@ TEXT ·convertToF32AVX512(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	ADDQ      $0x00000080, AX
-	VCVTPD2PS Z0, Y0
-	VCVTPD2PS Z1, Y1
-	TESTQ     $0x00000004, DX
-	JE        skip4
-	VMOVNTPS  Y0, (CX)
-	VMOVNTPS  Y1, 32(CX)
-	ADDQ      $0x00000040, CX
-	JMP       join3
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	ADDQ       $0x00000080, AX
+	VCVTPD2PS  Z0, Y0
+	VCVTPD2PS  Z1, Y1
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Y0, (CX)
+	VMOVNTPS   Y1, 32(CX)
+	ADDQ       $0x00000040, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -11775,27 +12430,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VADDPD   Z2, Z0, Z0
-	VADDPD   Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VADDPD     Z2, Z0, Z0
+	VADDPD     Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -11868,27 +12529,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VSUBPD   Z2, Z0, Z0
-	VSUBPD   Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VSUBPD     Z2, Z0, Z0
+	VSUBPD     Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -11961,27 +12628,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VMULPD   Z2, Z0, Z0
-	VMULPD   Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VMULPD     Z2, Z0, Z0
+	VMULPD     Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -12054,27 +12727,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VDIVPD   Z2, Z0, Z0
-	VDIVPD   Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VDIVPD     Z2, Z0, Z0
+	VDIVPD     Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -12147,31 +12826,37 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VMINPD   Z2, Z0, Z4
-	VMINPD   Z3, Z1, Z5
-	VMINPD   Z0, Z2, Z0
-	VMINPD   Z1, Z3, Z1
-	VORPS    Z0, Z4, Z0
-	VORPS    Z1, Z5, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VMINPD     Z2, Z0, Z4
+	VMINPD     Z3, Z1, Z5
+	VMINPD     Z0, Z2, Z0
+	VMINPD     Z1, Z3, Z1
+	VORPS      Z0, Z4, Z0
+	VORPS      Z1, Z5, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -12246,35 +12931,41 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VMAXPD   Z2, Z0, Z4
-	VMAXPD   Z3, Z1, Z5
-	VMAXPD   Z0, Z2, Z0
-	VMAXPD   Z1, Z3, Z1
-	VORPS    Z0, Z4, Z2
-	VORPS    Z1, Z5, Z3
-	VXORPS   Z0, Z4, Z0
-	VXORPS   Z1, Z5, Z1
-	VSUBPD   Z0, Z2, Z0
-	VSUBPD   Z1, Z3, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VMAXPD     Z2, Z0, Z4
+	VMAXPD     Z3, Z1, Z5
+	VMAXPD     Z0, Z2, Z0
+	VMAXPD     Z1, Z3, Z1
+	VORPS      Z0, Z4, Z2
+	VORPS      Z1, Z5, Z3
+	VXORPS     Z0, Z4, Z0
+	VXORPS     Z1, Z5, Z1
+	VSUBPD     Z0, Z2, Z0
+	VSUBPD     Z1, Z3, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -12316,7 +13007,7 @@ skip9:
 	RET
 
 // func ltF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·ltF64AVX512(SB), NOSPLIT, $256-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000040, CX
@@ -12351,10 +13042,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -12364,6 +13059,7 @@ loop4:
 	VPBROADCASTB pool<>+128(SB), X0
 	VMOVDQU8.Z   X0, K1, X1
 	VMOVDQU8.Z   X0, K2, X0
+	PREFETCHT0   2048(SI)
 	VMOVQ        X1, (SI)
 	VMOVQ        X0, 8(SI)
 	ADDQ         $0x00000010, SI
@@ -12399,7 +13095,7 @@ skip5:
 	RET
 
 // func leF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·leF64AVX512(SB), NOSPLIT, $256-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000040, CX
@@ -12434,10 +13130,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -12447,6 +13147,7 @@ loop4:
 	VPBROADCASTB pool<>+128(SB), X0
 	VMOVDQU8.Z   X0, K1, X1
 	VMOVDQU8.Z   X0, K2, X0
+	PREFETCHT0   2048(SI)
 	VMOVQ        X1, (SI)
 	VMOVQ        X0, 8(SI)
 	ADDQ         $0x00000010, SI
@@ -12482,7 +13183,7 @@ skip5:
 	RET
 
 // func eqF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·eqF64AVX512(SB), NOSPLIT, $256-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000040, CX
@@ -12517,10 +13218,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -12530,6 +13235,7 @@ loop4:
 	VPBROADCASTB pool<>+128(SB), X0
 	VMOVDQU8.Z   X0, K1, X1
 	VMOVDQU8.Z   X0, K2, X0
+	PREFETCHT0   2048(SI)
 	VMOVQ        X1, (SI)
 	VMOVQ        X0, 8(SI)
 	ADDQ         $0x00000010, SI
@@ -12565,7 +13271,7 @@ skip5:
 	RET
 
 // func neF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·neF64AVX512(SB), NOSPLIT, $256-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000040, CX
@@ -12600,10 +13306,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -12613,6 +13323,7 @@ loop4:
 	VPBROADCASTB pool<>+128(SB), X0
 	VMOVDQU8.Z   X0, K1, X1
 	VMOVDQU8.Z   X0, K2, X0
+	PREFETCHT0   2048(SI)
 	VMOVQ        X1, (SI)
 	VMOVQ        X0, 8(SI)
 	ADDQ         $0x00000010, SI
@@ -12658,6 +13369,8 @@ TEXT ·negF64AVX512(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	VMOVUPS      64(AX), Z1
 	ADDQ         $0x00000080, AX
@@ -12672,9 +13385,11 @@ loop2:
 	JMP          join3
 
 skip4:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -12721,6 +13436,8 @@ TEXT ·absF64AVX512(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	VMOVUPS      64(AX), Z1
 	ADDQ         $0x00000080, AX
@@ -12735,9 +13452,11 @@ loop2:
 	JMP          join3
 
 skip4:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -12784,22 +13503,26 @@ TEXT ·sqrtF64AVX512(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
-	VMOVUPS  (AX), Z0
-	VMOVUPS  64(AX), Z1
-	ADDQ     $0x00000080, AX
-	VSQRTPD  Z0, Z0
-	VSQRTPD  Z1, Z1
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	ADDQ     $0x00000080, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	ADDQ       $0x00000080, AX
+	VSQRTPD    Z0, Z0
+	VSQRTPD    Z1, Z1
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Z0, (CX)
+	VMOVNTPS   Z1, 64(CX)
+	ADDQ       $0x00000080, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -12845,6 +13568,8 @@ TEXT ·roundF64AVX512(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
+	PREFETCHT0  2048(AX)
+	PREFETCHT0  2112(AX)
 	VMOVUPS     (AX), Z0
 	VMOVUPS     64(AX), Z1
 	ADDQ        $0x00000080, AX
@@ -12858,9 +13583,11 @@ loop2:
 	JMP         join3
 
 skip4:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -12906,6 +13633,8 @@ TEXT ·floorF64AVX512(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
+	PREFETCHT0  2048(AX)
+	PREFETCHT0  2112(AX)
 	VMOVUPS     (AX), Z0
 	VMOVUPS     64(AX), Z1
 	ADDQ        $0x00000080, AX
@@ -12919,9 +13648,11 @@ loop2:
 	JMP         join3
 
 skip4:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -12967,6 +13698,8 @@ TEXT ·ceilF64AVX512(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
+	PREFETCHT0  2048(AX)
+	PREFETCHT0  2112(AX)
 	VMOVUPS     (AX), Z0
 	VMOVUPS     64(AX), Z1
 	ADDQ        $0x00000080, AX
@@ -12980,9 +13713,11 @@ loop2:
 	JMP         join3
 
 skip4:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -13028,6 +13763,8 @@ TEXT ·truncF64AVX512(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
+	PREFETCHT0  2048(AX)
+	PREFETCHT0  2112(AX)
 	VMOVUPS     (AX), Z0
 	VMOVUPS     64(AX), Z1
 	ADDQ        $0x00000080, AX
@@ -13041,9 +13778,11 @@ loop2:
 	JMP         join3
 
 skip4:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -13093,24 +13832,28 @@ TEXT ·clipF64AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS  (AX), Z2
-	VMOVUPS  64(AX), Z3
-	ADDQ     $0x00000080, AX
-	VMAXPD   Z2, Z0, Z2
-	VMAXPD   Z3, Z0, Z3
-	VMINPD   Z2, Z1, Z2
-	VMINPD   Z3, Z1, Z3
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	ADDQ     $0x00000080, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z2
+	VMOVUPS    64(AX), Z3
+	ADDQ       $0x00000080, AX
+	VMAXPD     Z2, Z0, Z2
+	VMAXPD     Z3, Z0, Z3
+	VMINPD     Z2, Z1, Z2
+	VMINPD     Z3, Z1, Z3
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Z2, (CX)
+	VMOVNTPS   Z3, 64(CX)
+	ADDQ       $0x00000080, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z2, (CX)
+	VMOVUPS    Z3, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -13157,22 +13900,25 @@ TEXT ·convertToF64AVX512(SB), NOSPLIT, $0-48
 	JL   skip1
 
 loop2:
-	VMOVUPS   (AX), Y0
-	VMOVUPS   32(AX), Y1
-	ADDQ      $0x00000040, AX
-	VCVTPS2PD Y0, Z0
-	VCVTPS2PD Y1, Z1
-	TESTQ     $0x00000004, DX
-	JE        skip4
-	VMOVNTPS  Z0, (CX)
-	VMOVNTPS  Z1, 64(CX)
-	ADDQ      $0x00000080, CX
-	JMP       join3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	ADDQ       $0x00000040, AX
+	VCVTPS2PD  Y0, Z0
+	VCVTPS2PD  Y1, Z1
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Z0, (CX)
+	VMOVNTPS   Z1, 64(CX)
+	ADDQ       $0x00000080, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -13243,27 +13989,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPADDB   Z2, Z0, Z0
-	VPADDB   Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPADDB     Z2, Z0, Z0
+	VPADDB     Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000080, R8
@@ -13336,27 +14088,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPSUBB   Z2, Z0, Z0
-	VPSUBB   Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPSUBB     Z2, Z0, Z0
+	VPSUBB     Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000080, R8
@@ -13429,27 +14187,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPMINSB  Z2, Z0, Z0
-	VPMINSB  Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPMINSB    Z2, Z0, Z0
+	VPMINSB    Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000080, R8
@@ -13522,27 +14286,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPMAXSB  Z2, Z0, Z0
-	VPMAXSB  Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPMAXSB    Z2, Z0, Z0
+	VPMAXSB    Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000080, R8
@@ -13615,10 +14385,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -13636,9 +14410,11 @@ loop4:
 	JMP          join5
 
 skip6:
-	VMOVUPS Z1, (SI)
-	VMOVUPS Z0, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z1, (SI)
+	VMOVUPS    Z0, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000080, R8
@@ -13713,10 +14489,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -13734,9 +14514,11 @@ loop4:
 	JMP          join5
 
 skip6:
-	VMOVUPS Z1, (SI)
-	VMOVUPS Z0, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z1, (SI)
+	VMOVUPS    Z0, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000080, R8
@@ -13811,10 +14593,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -13832,9 +14618,11 @@ loop4:
 	JMP          join5
 
 skip6:
-	VMOVUPS Z1, (SI)
-	VMOVUPS Z0, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z1, (SI)
+	VMOVUPS    Z0, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000080, R8
@@ -13909,10 +14697,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -13930,9 +14722,11 @@ loop4:
 	JMP          join5
 
 skip6:
-	VMOVUPS Z1, (SI)
-	VMOVUPS Z0, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z1, (SI)
+	VMOVUPS    Z0, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000080, R8
@@ -13986,24 +14780,28 @@ TEXT ·clipI8AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS  (AX), Z2
-	VMOVUPS  64(AX), Z3
-	ADDQ     $0x00000080, AX
-	VPMAXSB  Z2, Z0, Z2
-	VPMAXSB  Z3, Z0, Z3
-	VPMINSB  Z2, Z1, Z2
-	VPMINSB  Z3, Z1, Z3
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	ADDQ     $0x00000080, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z2
+	VMOVUPS    64(AX), Z3
+	ADDQ       $0x00000080, AX
+	VPMAXSB    Z2, Z0, Z2
+	VPMAXSB    Z3, Z0, Z3
+	VPMINSB    Z2, Z1, Z2
+	VPMINSB    Z3, Z1, Z3
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Z2, (CX)
+	VMOVNTPS   Z3, 64(CX)
+	ADDQ       $0x00000080, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z2, (CX)
+	VMOVUPS    Z3, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000080, BX
@@ -14075,27 +14873,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPADDW   Z2, Z0, Z0
-	VPADDW   Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPADDW     Z2, Z0, Z0
+	VPADDW     Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -14168,27 +14972,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPSUBW   Z2, Z0, Z0
-	VPSUBW   Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPSUBW     Z2, Z0, Z0
+	VPSUBW     Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -14261,27 +15071,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPMULLW  Z2, Z0, Z0
-	VPMULLW  Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPMULLW    Z2, Z0, Z0
+	VPMULLW    Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -14354,27 +15170,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPMINSW  Z2, Z0, Z0
-	VPMINSW  Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPMINSW    Z2, Z0, Z0
+	VPMINSW    Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -14447,27 +15269,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPMAXSW  Z2, Z0, Z0
-	VPMAXSW  Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPMAXSW    Z2, Z0, Z0
+	VPMAXSW    Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -14540,10 +15368,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -14561,9 +15393,10 @@ loop4:
 	JMP          join5
 
 skip6:
-	VMOVUPS Y1, (SI)
-	VMOVUPS Y0, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y1, (SI)
+	VMOVUPS    Y0, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -14638,10 +15471,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -14659,9 +15496,10 @@ loop4:
 	JMP          join5
 
 skip6:
-	VMOVUPS Y1, (SI)
-	VMOVUPS Y0, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y1, (SI)
+	VMOVUPS    Y0, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -14736,10 +15574,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -14757,9 +15599,10 @@ loop4:
 	JMP          join5
 
 skip6:
-	VMOVUPS Y1, (SI)
-	VMOVUPS Y0, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y1, (SI)
+	VMOVUPS    Y0, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -14834,10 +15677,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -14855,9 +15702,10 @@ loop4:
 	JMP          join5
 
 skip6:
-	VMOVUPS Y1, (SI)
-	VMOVUPS Y0, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y1, (SI)
+	VMOVUPS    Y0, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -14911,24 +15759,28 @@ TEXT ·clipI16AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS  (AX), Z2
-	VMOVUPS  64(AX), Z3
-	ADDQ     $0x00000080, AX
-	VPMAXSW  Z2, Z0, Z2
-	VPMAXSW  Z3, Z0, Z3
-	VPMINSW  Z2, Z1, Z2
-	VPMINSW  Z3, Z1, Z3
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	ADDQ     $0x00000080, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z2
+	VMOVUPS    64(AX), Z3
+	ADDQ       $0x00000080, AX
+	VPMAXSW    Z2, Z0, Z2
+	VPMAXSW    Z3, Z0, Z3
+	VPMINSW    Z2, Z1, Z2
+	VPMINSW    Z3, Z1, Z3
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Z2, (CX)
+	VMOVNTPS   Z3, 64(CX)
+	ADDQ       $0x00000080, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z2, (CX)
+	VMOVUPS    Z3, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000040, BX
@@ -15000,27 +15852,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPADDD   Z2, Z0, Z0
-	VPADDD   Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPADDD     Z2, Z0, Z0
+	VPADDD     Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000020, R8
@@ -15093,27 +15951,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPSUBD   Z2, Z0, Z0
-	VPSUBD   Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPSUBD     Z2, Z0, Z0
+	VPSUBD     Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000020, R8
@@ -15186,27 +16050,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPMULLD  Z2, Z0, Z0
-	VPMULLD  Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPMULLD    Z2, Z0, Z0
+	VPMULLD    Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000020, R8
@@ -15279,27 +16149,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPMINSD  Z2, Z0, Z0
-	VPMINSD  Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPMINSD    Z2, Z0, Z0
+	VPMINSD    Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000020, R8
@@ -15372,27 +16248,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPMAXSD  Z2, Z0, Z0
-	VPMAXSD  Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPMAXSD    Z2, Z0, Z0
+	VPMAXSD    Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000020, R8
@@ -15430,7 +16312,7 @@ skip9:
 	RET
 
 // func ltI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·ltI32AVX512(SB), NOSPLIT, $256-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000040, CX
@@ -15465,10 +16347,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -15478,6 +16364,7 @@ loop4:
 	VPBROADCASTB pool<>+128(SB), X0
 	VMOVDQU8.Z   X0, K1, X1
 	VMOVDQU8.Z   X0, K2, X0
+	PREFETCHT0   2048(SI)
 	VMOVUPS      X1, (SI)
 	VMOVUPS      X0, 16(SI)
 	ADDQ         $0x00000020, SI
@@ -15513,7 +16400,7 @@ skip5:
 	RET
 
 // func leI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·leI32AVX512(SB), NOSPLIT, $256-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000040, CX
@@ -15548,10 +16435,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -15561,6 +16452,7 @@ loop4:
 	VPBROADCASTB pool<>+128(SB), X0
 	VMOVDQU8.Z   X0, K1, X1
 	VMOVDQU8.Z   X0, K2, X0
+	PREFETCHT0   2048(SI)
 	VMOVUPS      X1, (SI)
 	VMOVUPS      X0, 16(SI)
 	ADDQ         $0x00000020, SI
@@ -15596,7 +16488,7 @@ skip5:
 	RET
 
 // func eqI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·eqI32AVX512(SB), NOSPLIT, $256-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000040, CX
@@ -15631,10 +16523,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -15644,6 +16540,7 @@ loop4:
 	VPBROADCASTB pool<>+128(SB), X0
 	VMOVDQU8.Z   X0, K1, X1
 	VMOVDQU8.Z   X0, K2, X0
+	PREFETCHT0   2048(SI)
 	VMOVUPS      X1, (SI)
 	VMOVUPS      X0, 16(SI)
 	ADDQ         $0x00000020, SI
@@ -15679,7 +16576,7 @@ skip5:
 	RET
 
 // func neI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·neI32AVX512(SB), NOSPLIT, $256-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000040, CX
@@ -15714,10 +16611,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -15727,6 +16628,7 @@ loop4:
 	VPBROADCASTB pool<>+128(SB), X0
 	VMOVDQU8.Z   X0, K1, X1
 	VMOVDQU8.Z   X0, K2, X0
+	PREFETCHT0   2048(SI)
 	VMOVUPS      X1, (SI)
 	VMOVUPS      X0, 16(SI)
 	ADDQ         $0x00000020, SI
@@ -15776,24 +16678,28 @@ TEXT ·clipI32AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS  (AX), Z2
-	VMOVUPS  64(AX), Z3
-	ADDQ     $0x00000080, AX
-	VPMAXSD  Z2, Z0, Z2
-	VPMAXSD  Z3, Z0, Z3
-	VPMINSD  Z2, Z1, Z2
-	VPMINSD  Z3, Z1, Z3
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	ADDQ     $0x00000080, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z2
+	VMOVUPS    64(AX), Z3
+	ADDQ       $0x00000080, AX
+	VPMAXSD    Z2, Z0, Z2
+	VPMAXSD    Z3, Z0, Z3
+	VPMINSD    Z2, Z1, Z2
+	VPMINSD    Z3, Z1, Z3
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Z2, (CX)
+	VMOVNTPS   Z3, 64(CX)
+	ADDQ       $0x00000080, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z2, (CX)
+	VMOVUPS    Z3, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000020, BX
@@ -15865,27 +16771,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPADDQ   Z2, Z0, Z0
-	VPADDQ   Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPADDQ     Z2, Z0, Z0
+	VPADDQ     Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -15958,27 +16870,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPSUBQ   Z2, Z0, Z0
-	VPSUBQ   Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPSUBQ     Z2, Z0, Z0
+	VPSUBQ     Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -16051,27 +16969,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPMINSQ  Z2, Z0, Z0
-	VPMINSQ  Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPMINSQ    Z2, Z0, Z0
+	VPMINSQ    Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -16144,27 +17068,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPMAXSQ  Z2, Z0, Z0
-	VPMAXSQ  Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPMAXSQ    Z2, Z0, Z0
+	VPMAXSQ    Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -16202,7 +17132,7 @@ skip9:
 	RET
 
 // func ltI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·ltI64AVX512(SB), NOSPLIT, $256-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000040, CX
@@ -16237,10 +17167,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -16250,6 +17184,7 @@ loop4:
 	VPBROADCASTB pool<>+128(SB), X0
 	VMOVDQU8.Z   X0, K1, X1
 	VMOVDQU8.Z   X0, K2, X0
+	PREFETCHT0   2048(SI)
 	VMOVQ        X1, (SI)
 	VMOVQ        X0, 8(SI)
 	ADDQ         $0x00000010, SI
@@ -16285,7 +17220,7 @@ skip5:
 	RET
 
 // func leI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·leI64AVX512(SB), NOSPLIT, $256-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000040, CX
@@ -16320,10 +17255,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -16333,6 +17272,7 @@ loop4:
 	VPBROADCASTB pool<>+128(SB), X0
 	VMOVDQU8.Z   X0, K1, X1
 	VMOVDQU8.Z   X0, K2, X0
+	PREFETCHT0   2048(SI)
 	VMOVQ        X1, (SI)
 	VMOVQ        X0, 8(SI)
 	ADDQ         $0x00000010, SI
@@ -16368,7 +17308,7 @@ skip5:
 	RET
 
 // func eqI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·eqI64AVX512(SB), NOSPLIT, $256-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000040, CX
@@ -16403,10 +17343,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -16416,6 +17360,7 @@ loop4:
 	VPBROADCASTB pool<>+128(SB), X0
 	VMOVDQU8.Z   X0, K1, X1
 	VMOVDQU8.Z   X0, K2, X0
+	PREFETCHT0   2048(SI)
 	VMOVQ        X1, (SI)
 	VMOVQ        X0, 8(SI)
 	ADDQ         $0x00000010, SI
@@ -16451,7 +17396,7 @@ skip5:
 	RET
 
 // func neI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·neI64AVX512(SB), NOSPLIT, $256-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000040, CX
@@ -16486,10 +17431,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -16499,6 +17448,7 @@ loop4:
 	VPBROADCASTB pool<>+128(SB), X0
 	VMOVDQU8.Z   X0, K1, X1
 	VMOVDQU8.Z   X0, K2, X0
+	PREFETCHT0   2048(SI)
 	VMOVQ        X1, (SI)
 	VMOVQ        X0, 8(SI)
 	ADDQ         $0x00000010, SI
@@ -16548,24 +17498,28 @@ TEXT ·clipI64AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS  (AX), Z2
-	VMOVUPS  64(AX), Z3
-	ADDQ     $0x00000080, AX
-	VPMAXSQ  Z2, Z0, Z2
-	VPMAXSQ  Z3, Z0, Z3
-	VPMINSQ  Z2, Z1, Z2
-	VPMINSQ  Z3, Z1, Z3
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	ADDQ     $0x00000080, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z2
+	VMOVUPS    64(AX), Z3
+	ADDQ       $0x00000080, AX
+	VPMAXSQ    Z2, Z0, Z2
+	VPMAXSQ    Z3, Z0, Z3
+	VPMINSQ    Z2, Z1, Z2
+	VPMINSQ    Z3, Z1, Z3
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Z2, (CX)
+	VMOVNTPS   Z3, 64(CX)
+	ADDQ       $0x00000080, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z2, (CX)
+	VMOVUPS    Z3, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -16637,27 +17591,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPMINUB  Z2, Z0, Z0
-	VPMINUB  Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPMINUB    Z2, Z0, Z0
+	VPMINUB    Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000080, R8
@@ -16730,27 +17690,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPMAXUB  Z2, Z0, Z0
-	VPMAXUB  Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPMAXUB    Z2, Z0, Z0
+	VPMAXUB    Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000080, R8
@@ -16823,10 +17789,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -16844,9 +17814,11 @@ loop4:
 	JMP          join5
 
 skip6:
-	VMOVUPS Z1, (SI)
-	VMOVUPS Z0, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z1, (SI)
+	VMOVUPS    Z0, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000080, R8
@@ -16921,10 +17893,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -16942,9 +17918,11 @@ loop4:
 	JMP          join5
 
 skip6:
-	VMOVUPS Z1, (SI)
-	VMOVUPS Z0, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z1, (SI)
+	VMOVUPS    Z0, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000080, R8
@@ -16998,24 +17976,28 @@ TEXT ·clipU8AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS  (AX), Z2
-	VMOVUPS  64(AX), Z3
-	ADDQ     $0x00000080, AX
-	VPMAXUB  Z2, Z0, Z2
-	VPMAXUB  Z3, Z0, Z3
-	VPMINUB  Z2, Z1, Z2
-	VPMINUB  Z3, Z1, Z3
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	ADDQ     $0x00000080, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z2
+	VMOVUPS    64(AX), Z3
+	ADDQ       $0x00000080, AX
+	VPMAXUB    Z2, Z0, Z2
+	VPMAXUB    Z3, Z0, Z3
+	VPMINUB    Z2, Z1, Z2
+	VPMINUB    Z3, Z1, Z3
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Z2, (CX)
+	VMOVNTPS   Z3, 64(CX)
+	ADDQ       $0x00000080, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z2, (CX)
+	VMOVUPS    Z3, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000080, BX
@@ -17089,32 +18071,40 @@ skip2:
 	JL           skip3
 
 loop4:
-	VMOVUPS   (SI), Z1
-	VMOVUPS   64(SI), Z2
-	ADDQ      $0x00000080, SI
-	VPCMPUB   $0x00, Z0, Z1, K1
-	VPCMPUB   $0x00, Z0, Z2, K2
-	VMOVUPS   (DX), Z1
-	ADDQ      BX, DX
-	VMOVUPS   (DX), Z2
-	ADDQ      BX, DX
-	VMOVUPS   (AX), Z3
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z4
-	ADDQ      CX, AX
-	VPBLENDMB Z1, Z3, K1, Z1
-	VPBLENDMB Z2, Z4, K2, Z2
-	TESTQ     $0x00000004, R8
-	JE        skip6
-	VMOVNTPS  Z1, (DI)
-	VMOVNTPS  Z2, 64(DI)
-	ADDQ      $0x00000080, DI
-	JMP       join5
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    (SI), Z1
+	VMOVUPS    64(SI), Z2
+	ADDQ       $0x00000080, SI
+	VPCMPUB    $0x00, Z0, Z1, K1
+	VPCMPUB    $0x00, Z0, Z2, K2
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z1
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z3
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z4
+	ADDQ       CX, AX
+	VPBLENDMB  Z1, Z3, K1, Z1
+	VPBLENDMB  Z2, Z4, K2, Z2
+	TESTQ      $0x00000004, R8
+	JE         skip6
+	VMOVNTPS   Z1, (DI)
+	VMOVNTPS   Z2, 64(DI)
+	ADDQ       $0x00000080, DI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z1, (DI)
-	VMOVUPS Z2, 64(DI)
-	ADDQ    $0x00000080, DI
+	PREFETCHT0 2048(DI)
+	PREFETCHT0 2112(DI)
+	VMOVUPS    Z1, (DI)
+	VMOVUPS    Z2, 64(DI)
+	ADDQ       $0x00000080, DI
 
 join5:
 	SUBQ $0x00000080, R9
@@ -17174,9 +18164,11 @@ loop2:
 	JMP      join3
 
 skip4:
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z0, 64(AX)
-	ADDQ    $0x00000080, AX
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    Z0, (AX)
+	VMOVUPS    Z0, 64(AX)
+	ADDQ       $0x00000080, AX
 
 join3:
 	SUBQ $0x00000080, DX
@@ -17201,6 +18193,68 @@ loop6:
 
 skip5:
 	TESTQ $0x00000004, CX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func copyU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·copyU8AVX512(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000080
+	JL   skip1
+
+loop2:
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	ADDQ       $0x00000080, AX
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Z0, (CX)
+	VMOVNTPS   Z1, 64(CX)
+	ADDQ       $0x00000080, CX
+	JMP        join3
+
+skip4:
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
+
+join3:
+	SUBQ $0x00000080, BX
+	CMPQ BX, $0x00000080
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ       $0x00000040, SI
+	CMPQ       BX, SI
+	CMOVQLT    BX, SI
+	MOVQ       $-1, DI
+	BZHIQ      SI, DI, DI
+	KMOVQ      DI, K1
+	VMOVDQU8.Z (AX), K1, Z0
+	ADDQ       $0x00000040, AX
+	VMOVDQU8   Z0, K1, (CX)
+	ADDQ       $0x00000040, CX
+	SUBQ       $0x00000040, BX
+	JG         loop6
+
+skip5:
+	TESTQ $0x00000004, DX
 	JE    skip7
 	SFENCE
 
@@ -17244,27 +18298,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPMINUW  Z2, Z0, Z0
-	VPMINUW  Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPMINUW    Z2, Z0, Z0
+	VPMINUW    Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -17337,27 +18397,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPMAXUW  Z2, Z0, Z0
-	VPMAXUW  Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPMAXUW    Z2, Z0, Z0
+	VPMAXUW    Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -17430,10 +18496,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -17451,9 +18521,10 @@ loop4:
 	JMP          join5
 
 skip6:
-	VMOVUPS Y1, (SI)
-	VMOVUPS Y0, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y1, (SI)
+	VMOVUPS    Y0, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -17528,10 +18599,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -17549,9 +18624,10 @@ loop4:
 	JMP          join5
 
 skip6:
-	VMOVUPS Y1, (SI)
-	VMOVUPS Y0, 32(SI)
-	ADDQ    $0x00000040, SI
+	PREFETCHT0 2048(SI)
+	VMOVUPS    Y1, (SI)
+	VMOVUPS    Y0, 32(SI)
+	ADDQ       $0x00000040, SI
 
 join5:
 	SUBQ $0x00000040, R8
@@ -17605,24 +18681,28 @@ TEXT ·clipU16AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS  (AX), Z2
-	VMOVUPS  64(AX), Z3
-	ADDQ     $0x00000080, AX
-	VPMAXUW  Z2, Z0, Z2
-	VPMAXUW  Z3, Z0, Z3
-	VPMINUW  Z2, Z1, Z2
-	VPMINUW  Z3, Z1, Z3
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	ADDQ     $0x00000080, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z2
+	VMOVUPS    64(AX), Z3
+	ADDQ       $0x00000080, AX
+	VPMAXUW    Z2, Z0, Z2
+	VPMAXUW    Z3, Z0, Z3
+	VPMINUW    Z2, Z1, Z2
+	VPMINUW    Z3, Z1, Z3
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Z2, (CX)
+	VMOVNTPS   Z3, 64(CX)
+	ADDQ       $0x00000080, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z2, (CX)
+	VMOVUPS    Z3, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000040, BX
@@ -17696,34 +18776,41 @@ skip2:
 	JL           skip3
 
 loop4:
-	VMOVUPS   (SI), Y1
-	VMOVUPS   32(SI), Y2
-	ADDQ      $0x00000040, SI
-	VPMOVZXBW Y1, Z1
-	VPMOVZXBW Y2, Z2
-	VPCMPUW   $0x00, Z0, Z1, K1
-	VPCMPUW   $0x00, Z0, Z2, K2
-	VMOVUPS   (DX), Z1
-	ADDQ      BX, DX
-	VMOVUPS   (DX), Z2
-	ADDQ      BX, DX
-	VMOVUPS   (AX), Z3
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z4
-	ADDQ      CX, AX
-	VPBLENDMW Z1, Z3, K1, Z1
-	VPBLENDMW Z2, Z4, K2, Z2
-	TESTQ     $0x00000004, R8
-	JE        skip6
-	VMOVNTPS  Z1, (DI)
-	VMOVNTPS  Z2, 64(DI)
-	ADDQ      $0x00000080, DI
-	JMP       join5
+	PREFETCHT0 2048(SI)
+	VMOVUPS    (SI), Y1
+	VMOVUPS    32(SI), Y2
+	ADDQ       $0x00000040, SI
+	VPMOVZXBW  Y1, Z1
+	VPMOVZXBW  Y2, Z2
+	VPCMPUW    $0x00, Z0, Z1, K1
+	VPCMPUW    $0x00, Z0, Z2, K2
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z1
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z3
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z4
+	ADDQ       CX, AX
+	VPBLENDMW  Z1, Z3, K1, Z1
+	VPBLENDMW  Z2, Z4, K2, Z2
+	TESTQ      $0x00000004, R8
+	JE         skip6
+	VMOVNTPS   Z1, (DI)
+	VMOVNTPS   Z2, 64(DI)
+	ADDQ       $0x00000080, DI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z1, (DI)
-	VMOVUPS Z2, 64(DI)
-	ADDQ    $0x00000080, DI
+	PREFETCHT0 2048(DI)
+	PREFETCHT0 2112(DI)
+	VMOVUPS    Z1, (DI)
+	VMOVUPS    Z2, 64(DI)
+	ADDQ       $0x00000080, DI
 
 join5:
 	SUBQ $0x00000040, R9
@@ -17784,9 +18871,11 @@ loop2:
 	JMP      join3
 
 skip4:
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z0, 64(AX)
-	ADDQ    $0x00000080, AX
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    Z0, (AX)
+	VMOVUPS    Z0, 64(AX)
+	ADDQ       $0x00000080, AX
 
 join3:
 	SUBQ $0x00000040, DX
@@ -17811,6 +18900,68 @@ loop6:
 
 skip5:
 	TESTQ $0x00000004, CX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func copyU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·copyU16AVX512(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000040
+	JL   skip1
+
+loop2:
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	ADDQ       $0x00000080, AX
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Z0, (CX)
+	VMOVNTPS   Z1, 64(CX)
+	ADDQ       $0x00000080, CX
+	JMP        join3
+
+skip4:
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
+
+join3:
+	SUBQ $0x00000040, BX
+	CMPQ BX, $0x00000040
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000020, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU16.Z (AX), K1, Z0
+	ADDQ        $0x00000040, AX
+	VMOVDQU16   Z0, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000020, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
 	JE    skip7
 	SFENCE
 
@@ -17854,27 +19005,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPMINUD  Z2, Z0, Z0
-	VPMINUD  Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPMINUD    Z2, Z0, Z0
+	VPMINUD    Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000020, R8
@@ -17947,27 +19104,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPMAXUD  Z2, Z0, Z0
-	VPMAXUD  Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPMAXUD    Z2, Z0, Z0
+	VPMAXUD    Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000020, R8
@@ -18005,7 +19168,7 @@ skip9:
 	RET
 
 // func ltU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·ltU32AVX512(SB), NOSPLIT, $256-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000040, CX
@@ -18040,10 +19203,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -18053,6 +19220,7 @@ loop4:
 	VPBROADCASTB pool<>+128(SB), X0
 	VMOVDQU8.Z   X0, K1, X1
 	VMOVDQU8.Z   X0, K2, X0
+	PREFETCHT0   2048(SI)
 	VMOVUPS      X1, (SI)
 	VMOVUPS      X0, 16(SI)
 	ADDQ         $0x00000020, SI
@@ -18088,7 +19256,7 @@ skip5:
 	RET
 
 // func leU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·leU32AVX512(SB), NOSPLIT, $256-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000040, CX
@@ -18123,10 +19291,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -18136,6 +19308,7 @@ loop4:
 	VPBROADCASTB pool<>+128(SB), X0
 	VMOVDQU8.Z   X0, K1, X1
 	VMOVDQU8.Z   X0, K2, X0
+	PREFETCHT0   2048(SI)
 	VMOVUPS      X1, (SI)
 	VMOVUPS      X0, 16(SI)
 	ADDQ         $0x00000020, SI
@@ -18185,24 +19358,28 @@ TEXT ·clipU32AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS  (AX), Z2
-	VMOVUPS  64(AX), Z3
-	ADDQ     $0x00000080, AX
-	VPMAXUD  Z2, Z0, Z2
-	VPMAXUD  Z3, Z0, Z3
-	VPMINUD  Z2, Z1, Z2
-	VPMINUD  Z3, Z1, Z3
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	ADDQ     $0x00000080, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z2
+	VMOVUPS    64(AX), Z3
+	ADDQ       $0x00000080, AX
+	VPMAXUD    Z2, Z0, Z2
+	VPMAXUD    Z3, Z0, Z3
+	VPMINUD    Z2, Z1, Z2
+	VPMINUD    Z3, Z1, Z3
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Z2, (CX)
+	VMOVNTPS   Z3, 64(CX)
+	ADDQ       $0x00000080, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z2, (CX)
+	VMOVUPS    Z3, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000020, BX
@@ -18276,34 +19453,41 @@ skip2:
 	JL           skip3
 
 loop4:
-	VMOVUPS   (SI), X1
-	VMOVUPS   16(SI), X2
-	ADDQ      $0x00000020, SI
-	VPMOVZXBD X1, Z1
-	VPMOVZXBD X2, Z2
-	VPCMPUD   $0x00, Z0, Z1, K1
-	VPCMPUD   $0x00, Z0, Z2, K2
-	VMOVUPS   (DX), Z1
-	ADDQ      BX, DX
-	VMOVUPS   (DX), Z2
-	ADDQ      BX, DX
-	VMOVUPS   (AX), Z3
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z4
-	ADDQ      CX, AX
-	VPBLENDMD Z1, Z3, K1, Z1
-	VPBLENDMD Z2, Z4, K2, Z2
-	TESTQ     $0x00000004, R8
-	JE        skip6
-	VMOVNTPS  Z1, (DI)
-	VMOVNTPS  Z2, 64(DI)
-	ADDQ      $0x00000080, DI
-	JMP       join5
+	PREFETCHT0 2048(SI)
+	VMOVUPS    (SI), X1
+	VMOVUPS    16(SI), X2
+	ADDQ       $0x00000020, SI
+	VPMOVZXBD  X1, Z1
+	VPMOVZXBD  X2, Z2
+	VPCMPUD    $0x00, Z0, Z1, K1
+	VPCMPUD    $0x00, Z0, Z2, K2
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z1
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z3
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z4
+	ADDQ       CX, AX
+	VPBLENDMD  Z1, Z3, K1, Z1
+	VPBLENDMD  Z2, Z4, K2, Z2
+	TESTQ      $0x00000004, R8
+	JE         skip6
+	VMOVNTPS   Z1, (DI)
+	VMOVNTPS   Z2, 64(DI)
+	ADDQ       $0x00000080, DI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z1, (DI)
-	VMOVUPS Z2, 64(DI)
-	ADDQ    $0x00000080, DI
+	PREFETCHT0 2048(DI)
+	PREFETCHT0 2112(DI)
+	VMOVUPS    Z1, (DI)
+	VMOVUPS    Z2, 64(DI)
+	ADDQ       $0x00000080, DI
 
 join5:
 	SUBQ $0x00000020, R9
@@ -18364,9 +19548,11 @@ loop2:
 	JMP      join3
 
 skip4:
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z0, 64(AX)
-	ADDQ    $0x00000080, AX
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    Z0, (AX)
+	VMOVUPS    Z0, 64(AX)
+	ADDQ       $0x00000080, AX
 
 join3:
 	SUBQ $0x00000020, DX
@@ -18391,6 +19577,68 @@ loop6:
 
 skip5:
 	TESTQ $0x00000004, CX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func copyU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·copyU32AVX512(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000020
+	JL   skip1
+
+loop2:
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	ADDQ       $0x00000080, AX
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Z0, (CX)
+	VMOVNTPS   Z1, 64(CX)
+	ADDQ       $0x00000080, CX
+	JMP        join3
+
+skip4:
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
+
+join3:
+	SUBQ $0x00000020, BX
+	CMPQ BX, $0x00000020
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000010, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU32.Z (AX), K1, Z0
+	ADDQ        $0x00000040, AX
+	VMOVDQU32   Z0, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000010, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
 	JE    skip7
 	SFENCE
 
@@ -18434,27 +19682,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPMINUQ  Z2, Z0, Z0
-	VPMINUQ  Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPMINUQ    Z2, Z0, Z0
+	VPMINUQ    Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -18527,27 +19781,33 @@ skip2:
 	JL   skip3
 
 loop4:
-	VMOVUPS  (AX), Z0
-	ADDQ     CX, AX
-	VMOVUPS  (AX), Z1
-	ADDQ     CX, AX
-	VMOVUPS  (DX), Z2
-	ADDQ     BX, DX
-	VMOVUPS  (DX), Z3
-	ADDQ     BX, DX
-	VPMAXUQ  Z2, Z0, Z0
-	VPMAXUQ  Z3, Z1, Z1
-	TESTQ    $0x00000004, DI
-	JE       skip6
-	VMOVNTPS Z0, (SI)
-	VMOVNTPS Z1, 64(SI)
-	ADDQ     $0x00000080, SI
-	JMP      join5
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z1
+	ADDQ       CX, AX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z3
+	ADDQ       BX, DX
+	VPMAXUQ    Z2, Z0, Z0
+	VPMAXUQ    Z3, Z1, Z1
+	TESTQ      $0x00000004, DI
+	JE         skip6
+	VMOVNTPS   Z0, (SI)
+	VMOVNTPS   Z1, 64(SI)
+	ADDQ       $0x00000080, SI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z0, (SI)
-	VMOVUPS Z1, 64(SI)
-	ADDQ    $0x00000080, SI
+	PREFETCHT0 2048(SI)
+	PREFETCHT0 2112(SI)
+	VMOVUPS    Z0, (SI)
+	VMOVUPS    Z1, 64(SI)
+	ADDQ       $0x00000080, SI
 
 join5:
 	SUBQ $0x00000010, R8
@@ -18585,7 +19845,7 @@ skip9:
 	RET
 
 // func ltU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·ltU64AVX512(SB), NOSPLIT, $256-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000040, CX
@@ -18620,10 +19880,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -18633,6 +19897,7 @@ loop4:
 	VPBROADCASTB pool<>+128(SB), X0
 	VMOVDQU8.Z   X0, K1, X1
 	VMOVDQU8.Z   X0, K2, X0
+	PREFETCHT0   2048(SI)
 	VMOVQ        X1, (SI)
 	VMOVQ        X0, 8(SI)
 	ADDQ         $0x00000010, SI
@@ -18668,7 +19933,7 @@ skip5:
 	RET
 
 // func leU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·leU64AVX512(SB), NOSPLIT, $256-48
 	MOVQ         x+8(FP), AX
 	MOVQ         $0x00000040, CX
@@ -18703,10 +19968,14 @@ skip2:
 	JL   skip3
 
 loop4:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	ADDQ         CX, AX
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
 	VMOVUPS      (DX), Z2
 	ADDQ         BX, DX
 	VMOVUPS      (DX), Z3
@@ -18716,6 +19985,7 @@ loop4:
 	VPBROADCASTB pool<>+128(SB), X0
 	VMOVDQU8.Z   X0, K1, X1
 	VMOVDQU8.Z   X0, K2, X0
+	PREFETCHT0   2048(SI)
 	VMOVQ        X1, (SI)
 	VMOVQ        X0, 8(SI)
 	ADDQ         $0x00000010, SI
@@ -18765,24 +20035,28 @@ TEXT ·clipU64AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS  (AX), Z2
-	VMOVUPS  64(AX), Z3
-	ADDQ     $0x00000080, AX
-	VPMAXUQ  Z2, Z0, Z2
-	VPMAXUQ  Z3, Z0, Z3
-	VPMINUQ  Z2, Z1, Z2
-	VPMINUQ  Z3, Z1, Z3
-	TESTQ    $0x00000004, DX
-	JE       skip4
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	ADDQ     $0x00000080, CX
-	JMP      join3
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z2
+	VMOVUPS    64(AX), Z3
+	ADDQ       $0x00000080, AX
+	VPMAXUQ    Z2, Z0, Z2
+	VPMAXUQ    Z3, Z0, Z3
+	VPMINUQ    Z2, Z1, Z2
+	VPMINUQ    Z3, Z1, Z3
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Z2, (CX)
+	VMOVNTPS   Z3, 64(CX)
+	ADDQ       $0x00000080, CX
+	JMP        join3
 
 skip4:
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z2, (CX)
+	VMOVUPS    Z3, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -18856,34 +20130,41 @@ skip2:
 	JL           skip3
 
 loop4:
-	VMOVQ     (SI), X1
-	VMOVQ     8(SI), X2
-	ADDQ      $0x00000010, SI
-	VPMOVZXBQ X1, Z1
-	VPMOVZXBQ X2, Z2
-	VPCMPUQ   $0x00, Z0, Z1, K1
-	VPCMPUQ   $0x00, Z0, Z2, K2
-	VMOVUPS   (DX), Z1
-	ADDQ      BX, DX
-	VMOVUPS   (DX), Z2
-	ADDQ      BX, DX
-	VMOVUPS   (AX), Z3
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z4
-	ADDQ      CX, AX
-	VPBLENDMQ Z1, Z3, K1, Z1
-	VPBLENDMQ Z2, Z4, K2, Z2
-	TESTQ     $0x00000004, R8
-	JE        skip6
-	VMOVNTPS  Z1, (DI)
-	VMOVNTPS  Z2, 64(DI)
-	ADDQ      $0x00000080, DI
-	JMP       join5
+	PREFETCHT0 2048(SI)
+	VMOVQ      (SI), X1
+	VMOVQ      8(SI), X2
+	ADDQ       $0x00000010, SI
+	VPMOVZXBQ  X1, Z1
+	VPMOVZXBQ  X2, Z2
+	VPCMPUQ    $0x00, Z0, Z1, K1
+	VPCMPUQ    $0x00, Z0, Z2, K2
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVUPS    (DX), Z1
+	ADDQ       BX, DX
+	VMOVUPS    (DX), Z2
+	ADDQ       BX, DX
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z3
+	ADDQ       CX, AX
+	VMOVUPS    (AX), Z4
+	ADDQ       CX, AX
+	VPBLENDMQ  Z1, Z3, K1, Z1
+	VPBLENDMQ  Z2, Z4, K2, Z2
+	TESTQ      $0x00000004, R8
+	JE         skip6
+	VMOVNTPS   Z1, (DI)
+	VMOVNTPS   Z2, 64(DI)
+	ADDQ       $0x00000080, DI
+	JMP        join5
 
 skip6:
-	VMOVUPS Z1, (DI)
-	VMOVUPS Z2, 64(DI)
-	ADDQ    $0x00000080, DI
+	PREFETCHT0 2048(DI)
+	PREFETCHT0 2112(DI)
+	VMOVUPS    Z1, (DI)
+	VMOVUPS    Z2, 64(DI)
+	ADDQ       $0x00000080, DI
 
 join5:
 	SUBQ $0x00000010, R9
@@ -18944,9 +20225,11 @@ loop2:
 	JMP      join3
 
 skip4:
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z0, 64(AX)
-	ADDQ    $0x00000080, AX
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    Z0, (AX)
+	VMOVUPS    Z0, 64(AX)
+	ADDQ       $0x00000080, AX
 
 join3:
 	SUBQ $0x00000010, DX
@@ -18971,6 +20254,68 @@ loop6:
 
 skip5:
 	TESTQ $0x00000004, CX
+	JE    skip7
+	SFENCE
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func copyU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
+TEXT ·copyU64AVX512(SB), NOSPLIT, $0-48
+	MOVQ x+8(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ flags+40(FP), DX
+	MOVQ n+32(FP), BX
+	CMPQ BX, $0x00000010
+	JL   skip1
+
+loop2:
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	ADDQ       $0x00000080, AX
+	TESTQ      $0x00000004, DX
+	JE         skip4
+	VMOVNTPS   Z0, (CX)
+	VMOVNTPS   Z1, 64(CX)
+	ADDQ       $0x00000080, CX
+	JMP        join3
+
+skip4:
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
+
+join3:
+	SUBQ $0x00000010, BX
+	CMPQ BX, $0x00000010
+	JGE  loop2
+
+skip1:
+	TESTQ BX, BX
+	JE    skip5
+
+loop6:
+	MOVQ        $0x00000008, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	VMOVDQU64.Z (AX), K1, Z0
+	ADDQ        $0x00000040, AX
+	VMOVDQU64   Z0, K1, (CX)
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000008, BX
+	JG          loop6
+
+skip5:
+	TESTQ $0x00000004, DX
 	JE    skip7
 	SFENCE
 

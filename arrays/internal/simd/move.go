@@ -33,6 +33,16 @@ func Fill[T Element](dst []T, value T) {
 	}
 }
 
+// Copy sets dst[i] = x[i]. Into memory that is in no cache, it is quicker than the builtin.
+func Copy[T Element](dst, x []T) {
+	const worthwhile = 256 // bytes
+	if k, n := movers[T]().copy, len(dst); k != nil && n*SizeOf[T]() >= worthwhile {
+		k(first(dst, n), first(x, n), nil, nil, n, caching(dst, x, x))
+		return
+	}
+	copy(dst, x[:len(dst):len(x)])
+}
+
 // Convert sets dst[i] = D(x[i]). The slices must not overlap.
 func Convert[D, S Number](dst []D, x []S) {
 	from := KindOf[S]()

@@ -15,7 +15,7 @@ DATA pool<>+72(SB)/8, $0x8000000000000000
 GLOBL pool<>(SB), RODATA|NOPTR, $80
 
 // func sumF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·sumF32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VBROADCASTSD pool<>+0(SB), Y0
@@ -27,22 +27,23 @@ TEXT ·sumF32AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS   (AX), X4
-	VMOVUPS   16(AX), X5
-	VMOVUPS   32(AX), X6
-	VMOVUPS   48(AX), X7
-	ADDQ      $0x00000040, AX
-	VCVTPS2PD X4, Y4
-	VCVTPS2PD X5, Y5
-	VCVTPS2PD X6, Y6
-	VCVTPS2PD X7, Y7
-	VADDPD    Y4, Y1, Y1
-	VADDPD    Y5, Y2, Y2
-	VADDPD    Y6, Y3, Y3
-	VADDPD    Y7, Y0, Y0
-	SUBQ      $0x00000010, CX
-	CMPQ      CX, $0x00000010
-	JGE       loop2
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), X4
+	VMOVUPS    16(AX), X5
+	VMOVUPS    32(AX), X6
+	VMOVUPS    48(AX), X7
+	ADDQ       $0x00000040, AX
+	VCVTPS2PD  X4, Y4
+	VCVTPS2PD  X5, Y5
+	VCVTPS2PD  X6, Y6
+	VCVTPS2PD  X7, Y7
+	VADDPD     Y4, Y1, Y1
+	VADDPD     Y5, Y2, Y2
+	VADDPD     Y6, Y3, Y3
+	VADDPD     Y7, Y0, Y0
+	SUBQ       $0x00000010, CX
+	CMPQ       CX, $0x00000010
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -77,7 +78,7 @@ skip3:
 	RET
 
 // func dotF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV, FMA3
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·dotF32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	MOVQ         y+16(FP), CX
@@ -90,6 +91,7 @@ TEXT ·dotF32AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
+	PREFETCHT0  2048(AX)
 	VMOVUPS     (AX), X4
 	VMOVUPS     16(AX), X5
 	VMOVUPS     32(AX), X6
@@ -99,6 +101,7 @@ loop2:
 	VCVTPS2PD   X5, Y5
 	VCVTPS2PD   X6, Y6
 	VCVTPS2PD   X7, Y7
+	PREFETCHT0  2048(CX)
 	VMOVUPS     (CX), X8
 	VMOVUPS     16(CX), X9
 	VMOVUPS     32(CX), X10
@@ -152,7 +155,7 @@ skip3:
 	RET
 
 // func deviationsF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV, FMA3
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·deviationsF32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	MOVQ         z+24(FP), CX
@@ -166,6 +169,7 @@ TEXT ·deviationsF32AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
+	PREFETCHT0  2048(AX)
 	VMOVUPS     (AX), X5
 	VMOVUPS     16(AX), X6
 	VMOVUPS     32(AX), X7
@@ -227,7 +231,7 @@ skip3:
 	RET
 
 // func leastF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·leastF32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VBROADCASTSS (AX), Y0
@@ -243,22 +247,24 @@ TEXT ·leastF32AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Y8
-	VMOVUPS 32(AX), Y9
-	VMOVUPS 64(AX), Y10
-	VMOVUPS 96(AX), Y11
-	ADDQ    $0x00000080, AX
-	VADDPS  Y8, Y5, Y5
-	VADDPS  Y9, Y6, Y6
-	VADDPS  Y10, Y7, Y7
-	VADDPS  Y11, Y4, Y4
-	VMINPS  Y1, Y8, Y1
-	VMINPS  Y2, Y9, Y2
-	VMINPS  Y3, Y10, Y3
-	VMINPS  Y0, Y11, Y0
-	SUBQ    $0x00000020, CX
-	CMPQ    CX, $0x00000020
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y8
+	VMOVUPS    32(AX), Y9
+	VMOVUPS    64(AX), Y10
+	VMOVUPS    96(AX), Y11
+	ADDQ       $0x00000080, AX
+	VADDPS     Y8, Y5, Y5
+	VADDPS     Y9, Y6, Y6
+	VADDPS     Y10, Y7, Y7
+	VADDPS     Y11, Y4, Y4
+	VMINPS     Y1, Y8, Y1
+	VMINPS     Y2, Y9, Y2
+	VMINPS     Y3, Y10, Y3
+	VMINPS     Y0, Y11, Y0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -307,7 +313,7 @@ skip3:
 	RET
 
 // func greatestF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·greatestF32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VBROADCASTSS (AX), Y0
@@ -323,22 +329,24 @@ TEXT ·greatestF32AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Y8
-	VMOVUPS 32(AX), Y9
-	VMOVUPS 64(AX), Y10
-	VMOVUPS 96(AX), Y11
-	ADDQ    $0x00000080, AX
-	VADDPS  Y8, Y5, Y5
-	VADDPS  Y9, Y6, Y6
-	VADDPS  Y10, Y7, Y7
-	VADDPS  Y11, Y4, Y4
-	VMAXPS  Y1, Y8, Y1
-	VMAXPS  Y2, Y9, Y2
-	VMAXPS  Y3, Y10, Y3
-	VMAXPS  Y0, Y11, Y0
-	SUBQ    $0x00000020, CX
-	CMPQ    CX, $0x00000020
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y8
+	VMOVUPS    32(AX), Y9
+	VMOVUPS    64(AX), Y10
+	VMOVUPS    96(AX), Y11
+	ADDQ       $0x00000080, AX
+	VADDPS     Y8, Y5, Y5
+	VADDPS     Y9, Y6, Y6
+	VADDPS     Y10, Y7, Y7
+	VADDPS     Y11, Y4, Y4
+	VMAXPS     Y1, Y8, Y1
+	VMAXPS     Y2, Y9, Y2
+	VMAXPS     Y3, Y10, Y3
+	VMAXPS     Y0, Y11, Y0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -387,7 +395,7 @@ skip3:
 	RET
 
 // func findF32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, BMI, CMOV
+// Requires: AVX, AVX2, BMI, CMOV, MMX+
 TEXT ·findF32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	MOVQ         y+16(FP), CX
@@ -399,16 +407,17 @@ TEXT ·findF32AVX2(SB), NOSPLIT, $0-48
 	JL           skip2
 
 loop3:
-	VMOVUPS   (AX), Y1
-	ADDQ      $0x00000020, AX
-	VCMPPS    $0x00, Y0, Y1, Y1
-	VPMOVMSKB Y1, DX
-	TESTQ     DX, DX
-	JNE       found1
-	ADDQ      $0x00000008, CX
-	SUBQ      $0x00000008, BX
-	CMPQ      BX, $0x00000008
-	JGE       loop3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y1
+	ADDQ       $0x00000020, AX
+	VCMPPS     $0x00, Y0, Y1, Y1
+	VPMOVMSKB  Y1, DX
+	TESTQ      DX, DX
+	JNE        found1
+	ADDQ       $0x00000008, CX
+	SUBQ       $0x00000008, BX
+	CMPQ       BX, $0x00000008
+	JGE        loop3
 
 skip2:
 	TESTQ BX, BX
@@ -443,7 +452,7 @@ found1:
 	RET
 
 // func addRowsF32AVX2(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·addRowsF32AVX2(SB), NOSPLIT, $0-56
 	MOVQ dst+0(FP), AX
 	MOVQ y+16(FP), CX
@@ -462,30 +471,32 @@ loop2:
 	MOVQ    rows+24(FP), DI
 
 loop3:
-	VMOVUPS   (SI), X4
-	VMOVUPS   16(SI), X5
-	VMOVUPS   32(SI), X6
-	VMOVUPS   48(SI), X7
-	VCVTPS2PD X4, Y4
-	VCVTPS2PD X5, Y5
-	VCVTPS2PD X6, Y6
-	VCVTPS2PD X7, Y7
-	VADDPD    Y4, Y0, Y0
-	VADDPD    Y5, Y1, Y1
-	VADDPD    Y6, Y2, Y2
-	VADDPD    Y7, Y3, Y3
-	ADDQ      DX, SI
-	SUBQ      $0x00000001, DI
-	JG        loop3
-	VMOVUPS   Y0, (AX)
-	VMOVUPS   Y1, 32(AX)
-	VMOVUPS   Y2, 64(AX)
-	VMOVUPS   Y3, 96(AX)
-	ADDQ      $0x00000080, AX
-	ADDQ      $0x00000040, CX
-	SUBQ      $0x00000010, BX
-	CMPQ      BX, $0x00000010
-	JGE       loop2
+	VMOVUPS    (SI), X4
+	VMOVUPS    16(SI), X5
+	VMOVUPS    32(SI), X6
+	VMOVUPS    48(SI), X7
+	VCVTPS2PD  X4, Y4
+	VCVTPS2PD  X5, Y5
+	VCVTPS2PD  X6, Y6
+	VCVTPS2PD  X7, Y7
+	VADDPD     Y4, Y0, Y0
+	VADDPD     Y5, Y1, Y1
+	VADDPD     Y6, Y2, Y2
+	VADDPD     Y7, Y3, Y3
+	ADDQ       DX, SI
+	SUBQ       $0x00000001, DI
+	JG         loop3
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    Y1, 32(AX)
+	VMOVUPS    Y2, 64(AX)
+	VMOVUPS    Y3, 96(AX)
+	ADDQ       $0x00000080, AX
+	ADDQ       $0x00000040, CX
+	SUBQ       $0x00000010, BX
+	CMPQ       BX, $0x00000010
+	JGE        loop2
 
 skip1:
 	TESTQ BX, BX
@@ -533,7 +544,7 @@ skip4:
 	RET
 
 // func addRowDeviationsF32AVX2(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
-// Requires: AVX, CMOV, FMA3
+// Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·addRowDeviationsF32AVX2(SB), NOSPLIT, $0-56
 	MOVQ dst+0(FP), AX
 	MOVQ y+16(FP), CX
@@ -544,17 +555,19 @@ TEXT ·addRowDeviationsF32AVX2(SB), NOSPLIT, $0-56
 	JL   skip1
 
 loop2:
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
-	MOVQ    DX, DI
-	VMOVUPS (CX), Y4
-	VMOVUPS 32(CX), Y5
-	VMOVUPS 64(CX), Y6
-	VMOVUPS 96(CX), Y7
-	ADDQ    $0x00000080, CX
-	MOVQ    rows+24(FP), R8
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	VMOVUPS    64(AX), Y2
+	VMOVUPS    96(AX), Y3
+	MOVQ       DX, DI
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    (CX), Y4
+	VMOVUPS    32(CX), Y5
+	VMOVUPS    64(CX), Y6
+	VMOVUPS    96(CX), Y7
+	ADDQ       $0x00000080, CX
+	MOVQ       rows+24(FP), R8
 
 loop3:
 	VMOVUPS     (DI), X8
@@ -576,6 +589,8 @@ loop3:
 	ADDQ        BX, DI
 	SUBQ        $0x00000001, R8
 	JG          loop3
+	PREFETCHT0  2048(AX)
+	PREFETCHT0  2112(AX)
 	VMOVUPS     Y0, (AX)
 	VMOVUPS     Y1, 32(AX)
 	VMOVUPS     Y2, 64(AX)
@@ -635,7 +650,7 @@ skip4:
 	RET
 
 // func sumF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·sumF64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VBROADCASTSD pool<>+0(SB), Y0
@@ -647,18 +662,20 @@ TEXT ·sumF64AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	ADDQ    $0x00000080, AX
-	VADDPD  Y4, Y1, Y1
-	VADDPD  Y5, Y2, Y2
-	VADDPD  Y6, Y3, Y3
-	VADDPD  Y7, Y0, Y0
-	SUBQ    $0x00000010, CX
-	CMPQ    CX, $0x00000010
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    64(AX), Y6
+	VMOVUPS    96(AX), Y7
+	ADDQ       $0x00000080, AX
+	VADDPD     Y4, Y1, Y1
+	VADDPD     Y5, Y2, Y2
+	VADDPD     Y6, Y3, Y3
+	VADDPD     Y7, Y0, Y0
+	SUBQ       $0x00000010, CX
+	CMPQ       CX, $0x00000010
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -692,7 +709,7 @@ skip3:
 	RET
 
 // func dotF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV, FMA3
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·dotF64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	MOVQ         y+16(FP), CX
@@ -705,11 +722,15 @@ TEXT ·dotF64AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
+	PREFETCHT0  2048(AX)
+	PREFETCHT0  2112(AX)
 	VMOVUPS     (AX), Y4
 	VMOVUPS     32(AX), Y5
 	VMOVUPS     64(AX), Y6
 	VMOVUPS     96(AX), Y7
 	ADDQ        $0x00000080, AX
+	PREFETCHT0  2048(CX)
+	PREFETCHT0  2112(CX)
 	VMOVUPS     (CX), Y8
 	VMOVUPS     32(CX), Y9
 	VMOVUPS     64(CX), Y10
@@ -757,7 +778,7 @@ skip3:
 	RET
 
 // func deviationsF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV, FMA3
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·deviationsF64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	MOVQ         z+24(FP), CX
@@ -771,6 +792,8 @@ TEXT ·deviationsF64AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
+	PREFETCHT0  2048(AX)
+	PREFETCHT0  2112(AX)
 	VMOVUPS     (AX), Y5
 	VMOVUPS     32(AX), Y6
 	VMOVUPS     64(AX), Y7
@@ -823,7 +846,7 @@ skip3:
 	RET
 
 // func leastF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·leastF64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VBROADCASTSD (AX), Y0
@@ -839,22 +862,24 @@ TEXT ·leastF64AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Y8
-	VMOVUPS 32(AX), Y9
-	VMOVUPS 64(AX), Y10
-	VMOVUPS 96(AX), Y11
-	ADDQ    $0x00000080, AX
-	VADDPD  Y8, Y5, Y5
-	VADDPD  Y9, Y6, Y6
-	VADDPD  Y10, Y7, Y7
-	VADDPD  Y11, Y4, Y4
-	VMINPD  Y1, Y8, Y1
-	VMINPD  Y2, Y9, Y2
-	VMINPD  Y3, Y10, Y3
-	VMINPD  Y0, Y11, Y0
-	SUBQ    $0x00000010, CX
-	CMPQ    CX, $0x00000010
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y8
+	VMOVUPS    32(AX), Y9
+	VMOVUPS    64(AX), Y10
+	VMOVUPS    96(AX), Y11
+	ADDQ       $0x00000080, AX
+	VADDPD     Y8, Y5, Y5
+	VADDPD     Y9, Y6, Y6
+	VADDPD     Y10, Y7, Y7
+	VADDPD     Y11, Y4, Y4
+	VMINPD     Y1, Y8, Y1
+	VMINPD     Y2, Y9, Y2
+	VMINPD     Y3, Y10, Y3
+	VMINPD     Y0, Y11, Y0
+	SUBQ       $0x00000010, CX
+	CMPQ       CX, $0x00000010
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -899,7 +924,7 @@ skip3:
 	RET
 
 // func greatestF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·greatestF64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VBROADCASTSD (AX), Y0
@@ -915,22 +940,24 @@ TEXT ·greatestF64AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Y8
-	VMOVUPS 32(AX), Y9
-	VMOVUPS 64(AX), Y10
-	VMOVUPS 96(AX), Y11
-	ADDQ    $0x00000080, AX
-	VADDPD  Y8, Y5, Y5
-	VADDPD  Y9, Y6, Y6
-	VADDPD  Y10, Y7, Y7
-	VADDPD  Y11, Y4, Y4
-	VMAXPD  Y1, Y8, Y1
-	VMAXPD  Y2, Y9, Y2
-	VMAXPD  Y3, Y10, Y3
-	VMAXPD  Y0, Y11, Y0
-	SUBQ    $0x00000010, CX
-	CMPQ    CX, $0x00000010
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y8
+	VMOVUPS    32(AX), Y9
+	VMOVUPS    64(AX), Y10
+	VMOVUPS    96(AX), Y11
+	ADDQ       $0x00000080, AX
+	VADDPD     Y8, Y5, Y5
+	VADDPD     Y9, Y6, Y6
+	VADDPD     Y10, Y7, Y7
+	VADDPD     Y11, Y4, Y4
+	VMAXPD     Y1, Y8, Y1
+	VMAXPD     Y2, Y9, Y2
+	VMAXPD     Y3, Y10, Y3
+	VMAXPD     Y0, Y11, Y0
+	SUBQ       $0x00000010, CX
+	CMPQ       CX, $0x00000010
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -975,7 +1002,7 @@ skip3:
 	RET
 
 // func findF64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, BMI, CMOV
+// Requires: AVX, AVX2, BMI, CMOV, MMX+
 TEXT ·findF64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	MOVQ         y+16(FP), CX
@@ -987,16 +1014,17 @@ TEXT ·findF64AVX2(SB), NOSPLIT, $0-48
 	JL           skip2
 
 loop3:
-	VMOVUPS   (AX), Y1
-	ADDQ      $0x00000020, AX
-	VCMPPD    $0x00, Y0, Y1, Y1
-	VPMOVMSKB Y1, DX
-	TESTQ     DX, DX
-	JNE       found1
-	ADDQ      $0x00000004, CX
-	SUBQ      $0x00000004, BX
-	CMPQ      BX, $0x00000004
-	JGE       loop3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y1
+	ADDQ       $0x00000020, AX
+	VCMPPD     $0x00, Y0, Y1, Y1
+	VPMOVMSKB  Y1, DX
+	TESTQ      DX, DX
+	JNE        found1
+	ADDQ       $0x00000004, CX
+	SUBQ       $0x00000004, BX
+	CMPQ       BX, $0x00000004
+	JGE        loop3
 
 skip2:
 	TESTQ BX, BX
@@ -1031,7 +1059,7 @@ found1:
 	RET
 
 // func addRowsF64AVX2(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·addRowsF64AVX2(SB), NOSPLIT, $0-56
 	MOVQ dst+0(FP), AX
 	MOVQ y+16(FP), CX
@@ -1050,26 +1078,28 @@ loop2:
 	MOVQ    rows+24(FP), DI
 
 loop3:
-	VMOVUPS (SI), Y4
-	VMOVUPS 32(SI), Y5
-	VMOVUPS 64(SI), Y6
-	VMOVUPS 96(SI), Y7
-	VADDPD  Y4, Y0, Y0
-	VADDPD  Y5, Y1, Y1
-	VADDPD  Y6, Y2, Y2
-	VADDPD  Y7, Y3, Y3
-	ADDQ    DX, SI
-	SUBQ    $0x00000001, DI
-	JG      loop3
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x00000080, CX
-	SUBQ    $0x00000010, BX
-	CMPQ    BX, $0x00000010
-	JGE     loop2
+	VMOVUPS    (SI), Y4
+	VMOVUPS    32(SI), Y5
+	VMOVUPS    64(SI), Y6
+	VMOVUPS    96(SI), Y7
+	VADDPD     Y4, Y0, Y0
+	VADDPD     Y5, Y1, Y1
+	VADDPD     Y6, Y2, Y2
+	VADDPD     Y7, Y3, Y3
+	ADDQ       DX, SI
+	SUBQ       $0x00000001, DI
+	JG         loop3
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    Y1, 32(AX)
+	VMOVUPS    Y2, 64(AX)
+	VMOVUPS    Y3, 96(AX)
+	ADDQ       $0x00000080, AX
+	ADDQ       $0x00000080, CX
+	SUBQ       $0x00000010, BX
+	CMPQ       BX, $0x00000010
+	JGE        loop2
 
 skip1:
 	TESTQ BX, BX
@@ -1112,7 +1142,7 @@ skip4:
 	RET
 
 // func addRowDeviationsF64AVX2(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
-// Requires: AVX, CMOV, FMA3
+// Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·addRowDeviationsF64AVX2(SB), NOSPLIT, $0-56
 	MOVQ dst+0(FP), AX
 	MOVQ y+16(FP), CX
@@ -1123,17 +1153,19 @@ TEXT ·addRowDeviationsF64AVX2(SB), NOSPLIT, $0-56
 	JL   skip1
 
 loop2:
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
-	MOVQ    DX, DI
-	VMOVUPS (CX), Y4
-	VMOVUPS 32(CX), Y5
-	VMOVUPS 64(CX), Y6
-	VMOVUPS 96(CX), Y7
-	ADDQ    $0x00000080, CX
-	MOVQ    rows+24(FP), R8
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	VMOVUPS    64(AX), Y2
+	VMOVUPS    96(AX), Y3
+	MOVQ       DX, DI
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    (CX), Y4
+	VMOVUPS    32(CX), Y5
+	VMOVUPS    64(CX), Y6
+	VMOVUPS    96(CX), Y7
+	ADDQ       $0x00000080, CX
+	MOVQ       rows+24(FP), R8
 
 loop3:
 	VMOVUPS     (DI), Y8
@@ -1151,6 +1183,8 @@ loop3:
 	ADDQ        BX, DI
 	SUBQ        $0x00000001, R8
 	JG          loop3
+	PREFETCHT0  2048(AX)
+	PREFETCHT0  2112(AX)
 	VMOVUPS     Y0, (AX)
 	VMOVUPS     Y1, 32(AX)
 	VMOVUPS     Y2, 64(AX)
@@ -1205,7 +1239,7 @@ skip4:
 	RET
 
 // func sumI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·sumI8AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ pool<>+0(SB), Y0
@@ -1217,22 +1251,23 @@ TEXT ·sumI8AVX2(SB), NOSPLIT, $32-48
 	JL           skip1
 
 loop2:
-	VMOVD     (AX), X4
-	VMOVD     4(AX), X5
-	VMOVD     8(AX), X6
-	VMOVD     12(AX), X7
-	ADDQ      $0x00000010, AX
-	VPMOVSXBQ X4, Y4
-	VPMOVSXBQ X5, Y5
-	VPMOVSXBQ X6, Y6
-	VPMOVSXBQ X7, Y7
-	VPADDQ    Y4, Y1, Y1
-	VPADDQ    Y5, Y2, Y2
-	VPADDQ    Y6, Y3, Y3
-	VPADDQ    Y7, Y0, Y0
-	SUBQ      $0x00000010, CX
-	CMPQ      CX, $0x00000010
-	JGE       loop2
+	PREFETCHT0 2048(AX)
+	VMOVD      (AX), X4
+	VMOVD      4(AX), X5
+	VMOVD      8(AX), X6
+	VMOVD      12(AX), X7
+	ADDQ       $0x00000010, AX
+	VPMOVSXBQ  X4, Y4
+	VPMOVSXBQ  X5, Y5
+	VPMOVSXBQ  X6, Y6
+	VPMOVSXBQ  X7, Y7
+	VPADDQ     Y4, Y1, Y1
+	VPADDQ     Y5, Y2, Y2
+	VPADDQ     Y6, Y3, Y3
+	VPADDQ     Y7, Y0, Y0
+	SUBQ       $0x00000010, CX
+	CMPQ       CX, $0x00000010
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -1271,7 +1306,7 @@ skip3:
 	RET
 
 // func leastI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·leastI8AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTB (AX), Y0
@@ -1283,18 +1318,20 @@ TEXT ·leastI8AVX2(SB), NOSPLIT, $32-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	ADDQ    $0x00000080, AX
-	VPMINSB Y1, Y4, Y1
-	VPMINSB Y2, Y5, Y2
-	VPMINSB Y3, Y6, Y3
-	VPMINSB Y0, Y7, Y0
-	SUBQ    $0x00000080, CX
-	CMPQ    CX, $0x00000080
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    64(AX), Y6
+	VMOVUPS    96(AX), Y7
+	ADDQ       $0x00000080, AX
+	VPMINSB    Y1, Y4, Y1
+	VPMINSB    Y2, Y5, Y2
+	VPMINSB    Y3, Y6, Y3
+	VPMINSB    Y0, Y7, Y0
+	SUBQ       $0x00000080, CX
+	CMPQ       CX, $0x00000080
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -1344,7 +1381,7 @@ skip3:
 	RET
 
 // func greatestI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·greatestI8AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTB (AX), Y0
@@ -1356,18 +1393,20 @@ TEXT ·greatestI8AVX2(SB), NOSPLIT, $32-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	ADDQ    $0x00000080, AX
-	VPMAXSB Y1, Y4, Y1
-	VPMAXSB Y2, Y5, Y2
-	VPMAXSB Y3, Y6, Y3
-	VPMAXSB Y0, Y7, Y0
-	SUBQ    $0x00000080, CX
-	CMPQ    CX, $0x00000080
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    64(AX), Y6
+	VMOVUPS    96(AX), Y7
+	ADDQ       $0x00000080, AX
+	VPMAXSB    Y1, Y4, Y1
+	VPMAXSB    Y2, Y5, Y2
+	VPMAXSB    Y3, Y6, Y3
+	VPMAXSB    Y0, Y7, Y0
+	SUBQ       $0x00000080, CX
+	CMPQ       CX, $0x00000080
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -1417,7 +1456,7 @@ skip3:
 	RET
 
 // func findI8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, BMI, CMOV
+// Requires: AVX, AVX2, BMI, CMOV, MMX+
 TEXT ·findI8AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
 	MOVQ         y+16(FP), CX
@@ -1429,16 +1468,17 @@ TEXT ·findI8AVX2(SB), NOSPLIT, $32-48
 	JL           skip2
 
 loop3:
-	VMOVUPS   (AX), Y1
-	ADDQ      $0x00000020, AX
-	VPCMPEQB  Y0, Y1, Y1
-	VPMOVMSKB Y1, DX
-	TESTQ     DX, DX
-	JNE       found1
-	ADDQ      $0x00000020, CX
-	SUBQ      $0x00000020, BX
-	CMPQ      BX, $0x00000020
-	JGE       loop3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y1
+	ADDQ       $0x00000020, AX
+	VPCMPEQB   Y0, Y1, Y1
+	VPMOVMSKB  Y1, DX
+	TESTQ      DX, DX
+	JNE        found1
+	ADDQ       $0x00000020, CX
+	SUBQ       $0x00000020, BX
+	CMPQ       BX, $0x00000020
+	JGE        loop3
 
 skip2:
 	TESTQ BX, BX
@@ -1477,7 +1517,7 @@ found1:
 	RET
 
 // func sumI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·sumI16AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ pool<>+0(SB), Y0
@@ -1489,22 +1529,23 @@ TEXT ·sumI16AVX2(SB), NOSPLIT, $32-48
 	JL           skip1
 
 loop2:
-	VMOVQ     (AX), X4
-	VMOVQ     8(AX), X5
-	VMOVQ     16(AX), X6
-	VMOVQ     24(AX), X7
-	ADDQ      $0x00000020, AX
-	VPMOVSXWQ X4, Y4
-	VPMOVSXWQ X5, Y5
-	VPMOVSXWQ X6, Y6
-	VPMOVSXWQ X7, Y7
-	VPADDQ    Y4, Y1, Y1
-	VPADDQ    Y5, Y2, Y2
-	VPADDQ    Y6, Y3, Y3
-	VPADDQ    Y7, Y0, Y0
-	SUBQ      $0x00000010, CX
-	CMPQ      CX, $0x00000010
-	JGE       loop2
+	PREFETCHT0 2048(AX)
+	VMOVQ      (AX), X4
+	VMOVQ      8(AX), X5
+	VMOVQ      16(AX), X6
+	VMOVQ      24(AX), X7
+	ADDQ       $0x00000020, AX
+	VPMOVSXWQ  X4, Y4
+	VPMOVSXWQ  X5, Y5
+	VPMOVSXWQ  X6, Y6
+	VPMOVSXWQ  X7, Y7
+	VPADDQ     Y4, Y1, Y1
+	VPADDQ     Y5, Y2, Y2
+	VPADDQ     Y6, Y3, Y3
+	VPADDQ     Y7, Y0, Y0
+	SUBQ       $0x00000010, CX
+	CMPQ       CX, $0x00000010
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -1543,7 +1584,7 @@ skip3:
 	RET
 
 // func leastI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·leastI16AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTW (AX), Y0
@@ -1555,18 +1596,20 @@ TEXT ·leastI16AVX2(SB), NOSPLIT, $32-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	ADDQ    $0x00000080, AX
-	VPMINSW Y1, Y4, Y1
-	VPMINSW Y2, Y5, Y2
-	VPMINSW Y3, Y6, Y3
-	VPMINSW Y0, Y7, Y0
-	SUBQ    $0x00000040, CX
-	CMPQ    CX, $0x00000040
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    64(AX), Y6
+	VMOVUPS    96(AX), Y7
+	ADDQ       $0x00000080, AX
+	VPMINSW    Y1, Y4, Y1
+	VPMINSW    Y2, Y5, Y2
+	VPMINSW    Y3, Y6, Y3
+	VPMINSW    Y0, Y7, Y0
+	SUBQ       $0x00000040, CX
+	CMPQ       CX, $0x00000040
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -1614,7 +1657,7 @@ skip3:
 	RET
 
 // func greatestI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·greatestI16AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTW (AX), Y0
@@ -1626,18 +1669,20 @@ TEXT ·greatestI16AVX2(SB), NOSPLIT, $32-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	ADDQ    $0x00000080, AX
-	VPMAXSW Y1, Y4, Y1
-	VPMAXSW Y2, Y5, Y2
-	VPMAXSW Y3, Y6, Y3
-	VPMAXSW Y0, Y7, Y0
-	SUBQ    $0x00000040, CX
-	CMPQ    CX, $0x00000040
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    64(AX), Y6
+	VMOVUPS    96(AX), Y7
+	ADDQ       $0x00000080, AX
+	VPMAXSW    Y1, Y4, Y1
+	VPMAXSW    Y2, Y5, Y2
+	VPMAXSW    Y3, Y6, Y3
+	VPMAXSW    Y0, Y7, Y0
+	SUBQ       $0x00000040, CX
+	CMPQ       CX, $0x00000040
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -1685,7 +1730,7 @@ skip3:
 	RET
 
 // func findI16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, BMI, CMOV
+// Requires: AVX, AVX2, BMI, CMOV, MMX+
 TEXT ·findI16AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
 	MOVQ         y+16(FP), CX
@@ -1697,16 +1742,17 @@ TEXT ·findI16AVX2(SB), NOSPLIT, $32-48
 	JL           skip2
 
 loop3:
-	VMOVUPS   (AX), Y1
-	ADDQ      $0x00000020, AX
-	VPCMPEQW  Y0, Y1, Y1
-	VPMOVMSKB Y1, DX
-	TESTQ     DX, DX
-	JNE       found1
-	ADDQ      $0x00000010, CX
-	SUBQ      $0x00000010, BX
-	CMPQ      BX, $0x00000010
-	JGE       loop3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y1
+	ADDQ       $0x00000020, AX
+	VPCMPEQW   Y0, Y1, Y1
+	VPMOVMSKB  Y1, DX
+	TESTQ      DX, DX
+	JNE        found1
+	ADDQ       $0x00000010, CX
+	SUBQ       $0x00000010, BX
+	CMPQ       BX, $0x00000010
+	JGE        loop3
 
 skip2:
 	TESTQ BX, BX
@@ -1745,7 +1791,7 @@ found1:
 	RET
 
 // func sumI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·sumI32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ pool<>+0(SB), Y0
@@ -1757,22 +1803,23 @@ TEXT ·sumI32AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS   (AX), X4
-	VMOVUPS   16(AX), X5
-	VMOVUPS   32(AX), X6
-	VMOVUPS   48(AX), X7
-	ADDQ      $0x00000040, AX
-	VPMOVSXDQ X4, Y4
-	VPMOVSXDQ X5, Y5
-	VPMOVSXDQ X6, Y6
-	VPMOVSXDQ X7, Y7
-	VPADDQ    Y4, Y1, Y1
-	VPADDQ    Y5, Y2, Y2
-	VPADDQ    Y6, Y3, Y3
-	VPADDQ    Y7, Y0, Y0
-	SUBQ      $0x00000010, CX
-	CMPQ      CX, $0x00000010
-	JGE       loop2
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), X4
+	VMOVUPS    16(AX), X5
+	VMOVUPS    32(AX), X6
+	VMOVUPS    48(AX), X7
+	ADDQ       $0x00000040, AX
+	VPMOVSXDQ  X4, Y4
+	VPMOVSXDQ  X5, Y5
+	VPMOVSXDQ  X6, Y6
+	VPMOVSXDQ  X7, Y7
+	VPADDQ     Y4, Y1, Y1
+	VPADDQ     Y5, Y2, Y2
+	VPADDQ     Y6, Y3, Y3
+	VPADDQ     Y7, Y0, Y0
+	SUBQ       $0x00000010, CX
+	CMPQ       CX, $0x00000010
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -1807,7 +1854,7 @@ skip3:
 	RET
 
 // func leastI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·leastI32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTD (AX), Y0
@@ -1819,18 +1866,20 @@ TEXT ·leastI32AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	ADDQ    $0x00000080, AX
-	VPMINSD Y1, Y4, Y1
-	VPMINSD Y2, Y5, Y2
-	VPMINSD Y3, Y6, Y3
-	VPMINSD Y0, Y7, Y0
-	SUBQ    $0x00000020, CX
-	CMPQ    CX, $0x00000020
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    64(AX), Y6
+	VMOVUPS    96(AX), Y7
+	ADDQ       $0x00000080, AX
+	VPMINSD    Y1, Y4, Y1
+	VPMINSD    Y2, Y5, Y2
+	VPMINSD    Y3, Y6, Y3
+	VPMINSD    Y0, Y7, Y0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -1867,7 +1916,7 @@ skip3:
 	RET
 
 // func greatestI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·greatestI32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTD (AX), Y0
@@ -1879,18 +1928,20 @@ TEXT ·greatestI32AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	ADDQ    $0x00000080, AX
-	VPMAXSD Y1, Y4, Y1
-	VPMAXSD Y2, Y5, Y2
-	VPMAXSD Y3, Y6, Y3
-	VPMAXSD Y0, Y7, Y0
-	SUBQ    $0x00000020, CX
-	CMPQ    CX, $0x00000020
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    64(AX), Y6
+	VMOVUPS    96(AX), Y7
+	ADDQ       $0x00000080, AX
+	VPMAXSD    Y1, Y4, Y1
+	VPMAXSD    Y2, Y5, Y2
+	VPMAXSD    Y3, Y6, Y3
+	VPMAXSD    Y0, Y7, Y0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -1927,7 +1978,7 @@ skip3:
 	RET
 
 // func findI32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, BMI, CMOV
+// Requires: AVX, AVX2, BMI, CMOV, MMX+
 TEXT ·findI32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	MOVQ         y+16(FP), CX
@@ -1939,16 +1990,17 @@ TEXT ·findI32AVX2(SB), NOSPLIT, $0-48
 	JL           skip2
 
 loop3:
-	VMOVUPS   (AX), Y1
-	ADDQ      $0x00000020, AX
-	VPCMPEQD  Y0, Y1, Y1
-	VPMOVMSKB Y1, DX
-	TESTQ     DX, DX
-	JNE       found1
-	ADDQ      $0x00000008, CX
-	SUBQ      $0x00000008, BX
-	CMPQ      BX, $0x00000008
-	JGE       loop3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y1
+	ADDQ       $0x00000020, AX
+	VPCMPEQD   Y0, Y1, Y1
+	VPMOVMSKB  Y1, DX
+	TESTQ      DX, DX
+	JNE        found1
+	ADDQ       $0x00000008, CX
+	SUBQ       $0x00000008, BX
+	CMPQ       BX, $0x00000008
+	JGE        loop3
 
 skip2:
 	TESTQ BX, BX
@@ -1983,7 +2035,7 @@ found1:
 	RET
 
 // func sumI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·sumI64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ pool<>+0(SB), Y0
@@ -1995,18 +2047,20 @@ TEXT ·sumI64AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	ADDQ    $0x00000080, AX
-	VPADDQ  Y4, Y1, Y1
-	VPADDQ  Y5, Y2, Y2
-	VPADDQ  Y6, Y3, Y3
-	VPADDQ  Y7, Y0, Y0
-	SUBQ    $0x00000010, CX
-	CMPQ    CX, $0x00000010
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    64(AX), Y6
+	VMOVUPS    96(AX), Y7
+	ADDQ       $0x00000080, AX
+	VPADDQ     Y4, Y1, Y1
+	VPADDQ     Y5, Y2, Y2
+	VPADDQ     Y6, Y3, Y3
+	VPADDQ     Y7, Y0, Y0
+	SUBQ       $0x00000010, CX
+	CMPQ       CX, $0x00000010
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -2040,7 +2094,7 @@ skip3:
 	RET
 
 // func leastI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·leastI64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ (AX), Y0
@@ -2052,22 +2106,24 @@ TEXT ·leastI64AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS   (AX), Y4
-	VMOVUPS   32(AX), Y5
-	VMOVUPS   64(AX), Y6
-	VMOVUPS   96(AX), Y7
-	ADDQ      $0x00000080, AX
-	VPCMPGTQ  Y4, Y1, Y8
-	VPCMPGTQ  Y5, Y2, Y9
-	VPCMPGTQ  Y6, Y3, Y10
-	VPCMPGTQ  Y7, Y0, Y11
-	VPBLENDVB Y8, Y4, Y1, Y1
-	VPBLENDVB Y9, Y5, Y2, Y2
-	VPBLENDVB Y10, Y6, Y3, Y3
-	VPBLENDVB Y11, Y7, Y0, Y0
-	SUBQ      $0x00000010, CX
-	CMPQ      CX, $0x00000010
-	JGE       loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    64(AX), Y6
+	VMOVUPS    96(AX), Y7
+	ADDQ       $0x00000080, AX
+	VPCMPGTQ   Y4, Y1, Y8
+	VPCMPGTQ   Y5, Y2, Y9
+	VPCMPGTQ   Y6, Y3, Y10
+	VPCMPGTQ   Y7, Y0, Y11
+	VPBLENDVB  Y8, Y4, Y1, Y1
+	VPBLENDVB  Y9, Y5, Y2, Y2
+	VPBLENDVB  Y10, Y6, Y3, Y3
+	VPBLENDVB  Y11, Y7, Y0, Y0
+	SUBQ       $0x00000010, CX
+	CMPQ       CX, $0x00000010
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -2108,7 +2164,7 @@ skip3:
 	RET
 
 // func greatestI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·greatestI64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ (AX), Y0
@@ -2120,22 +2176,24 @@ TEXT ·greatestI64AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS   (AX), Y4
-	VMOVUPS   32(AX), Y5
-	VMOVUPS   64(AX), Y6
-	VMOVUPS   96(AX), Y7
-	ADDQ      $0x00000080, AX
-	VPCMPGTQ  Y1, Y4, Y8
-	VPCMPGTQ  Y2, Y5, Y9
-	VPCMPGTQ  Y3, Y6, Y10
-	VPCMPGTQ  Y0, Y7, Y11
-	VPBLENDVB Y8, Y4, Y1, Y1
-	VPBLENDVB Y9, Y5, Y2, Y2
-	VPBLENDVB Y10, Y6, Y3, Y3
-	VPBLENDVB Y11, Y7, Y0, Y0
-	SUBQ      $0x00000010, CX
-	CMPQ      CX, $0x00000010
-	JGE       loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    64(AX), Y6
+	VMOVUPS    96(AX), Y7
+	ADDQ       $0x00000080, AX
+	VPCMPGTQ   Y1, Y4, Y8
+	VPCMPGTQ   Y2, Y5, Y9
+	VPCMPGTQ   Y3, Y6, Y10
+	VPCMPGTQ   Y0, Y7, Y11
+	VPBLENDVB  Y8, Y4, Y1, Y1
+	VPBLENDVB  Y9, Y5, Y2, Y2
+	VPBLENDVB  Y10, Y6, Y3, Y3
+	VPBLENDVB  Y11, Y7, Y0, Y0
+	SUBQ       $0x00000010, CX
+	CMPQ       CX, $0x00000010
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -2176,7 +2234,7 @@ skip3:
 	RET
 
 // func findI64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, BMI, CMOV
+// Requires: AVX, AVX2, BMI, CMOV, MMX+
 TEXT ·findI64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	MOVQ         y+16(FP), CX
@@ -2188,16 +2246,17 @@ TEXT ·findI64AVX2(SB), NOSPLIT, $0-48
 	JL           skip2
 
 loop3:
-	VMOVUPS   (AX), Y1
-	ADDQ      $0x00000020, AX
-	VPCMPEQQ  Y0, Y1, Y1
-	VPMOVMSKB Y1, DX
-	TESTQ     DX, DX
-	JNE       found1
-	ADDQ      $0x00000004, CX
-	SUBQ      $0x00000004, BX
-	CMPQ      BX, $0x00000004
-	JGE       loop3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Y1
+	ADDQ       $0x00000020, AX
+	VPCMPEQQ   Y0, Y1, Y1
+	VPMOVMSKB  Y1, DX
+	TESTQ      DX, DX
+	JNE        found1
+	ADDQ       $0x00000004, CX
+	SUBQ       $0x00000004, BX
+	CMPQ       BX, $0x00000004
+	JGE        loop3
 
 skip2:
 	TESTQ BX, BX
@@ -2232,7 +2291,7 @@ found1:
 	RET
 
 // func sumU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·sumU8AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ pool<>+0(SB), Y0
@@ -2244,22 +2303,23 @@ TEXT ·sumU8AVX2(SB), NOSPLIT, $32-48
 	JL           skip1
 
 loop2:
-	VMOVD     (AX), X4
-	VMOVD     4(AX), X5
-	VMOVD     8(AX), X6
-	VMOVD     12(AX), X7
-	ADDQ      $0x00000010, AX
-	VPMOVZXBQ X4, Y4
-	VPMOVZXBQ X5, Y5
-	VPMOVZXBQ X6, Y6
-	VPMOVZXBQ X7, Y7
-	VPADDQ    Y4, Y1, Y1
-	VPADDQ    Y5, Y2, Y2
-	VPADDQ    Y6, Y3, Y3
-	VPADDQ    Y7, Y0, Y0
-	SUBQ      $0x00000010, CX
-	CMPQ      CX, $0x00000010
-	JGE       loop2
+	PREFETCHT0 2048(AX)
+	VMOVD      (AX), X4
+	VMOVD      4(AX), X5
+	VMOVD      8(AX), X6
+	VMOVD      12(AX), X7
+	ADDQ       $0x00000010, AX
+	VPMOVZXBQ  X4, Y4
+	VPMOVZXBQ  X5, Y5
+	VPMOVZXBQ  X6, Y6
+	VPMOVZXBQ  X7, Y7
+	VPADDQ     Y4, Y1, Y1
+	VPADDQ     Y5, Y2, Y2
+	VPADDQ     Y6, Y3, Y3
+	VPADDQ     Y7, Y0, Y0
+	SUBQ       $0x00000010, CX
+	CMPQ       CX, $0x00000010
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -2298,7 +2358,7 @@ skip3:
 	RET
 
 // func leastU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·leastU8AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTB (AX), Y0
@@ -2310,18 +2370,20 @@ TEXT ·leastU8AVX2(SB), NOSPLIT, $32-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	ADDQ    $0x00000080, AX
-	VPMINUB Y1, Y4, Y1
-	VPMINUB Y2, Y5, Y2
-	VPMINUB Y3, Y6, Y3
-	VPMINUB Y0, Y7, Y0
-	SUBQ    $0x00000080, CX
-	CMPQ    CX, $0x00000080
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    64(AX), Y6
+	VMOVUPS    96(AX), Y7
+	ADDQ       $0x00000080, AX
+	VPMINUB    Y1, Y4, Y1
+	VPMINUB    Y2, Y5, Y2
+	VPMINUB    Y3, Y6, Y3
+	VPMINUB    Y0, Y7, Y0
+	SUBQ       $0x00000080, CX
+	CMPQ       CX, $0x00000080
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -2371,7 +2433,7 @@ skip3:
 	RET
 
 // func greatestU8AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·greatestU8AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTB (AX), Y0
@@ -2383,18 +2445,20 @@ TEXT ·greatestU8AVX2(SB), NOSPLIT, $32-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	ADDQ    $0x00000080, AX
-	VPMAXUB Y1, Y4, Y1
-	VPMAXUB Y2, Y5, Y2
-	VPMAXUB Y3, Y6, Y3
-	VPMAXUB Y0, Y7, Y0
-	SUBQ    $0x00000080, CX
-	CMPQ    CX, $0x00000080
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    64(AX), Y6
+	VMOVUPS    96(AX), Y7
+	ADDQ       $0x00000080, AX
+	VPMAXUB    Y1, Y4, Y1
+	VPMAXUB    Y2, Y5, Y2
+	VPMAXUB    Y3, Y6, Y3
+	VPMAXUB    Y0, Y7, Y0
+	SUBQ       $0x00000080, CX
+	CMPQ       CX, $0x00000080
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -2444,7 +2508,7 @@ skip3:
 	RET
 
 // func sumU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·sumU16AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ pool<>+0(SB), Y0
@@ -2456,22 +2520,23 @@ TEXT ·sumU16AVX2(SB), NOSPLIT, $32-48
 	JL           skip1
 
 loop2:
-	VMOVQ     (AX), X4
-	VMOVQ     8(AX), X5
-	VMOVQ     16(AX), X6
-	VMOVQ     24(AX), X7
-	ADDQ      $0x00000020, AX
-	VPMOVZXWQ X4, Y4
-	VPMOVZXWQ X5, Y5
-	VPMOVZXWQ X6, Y6
-	VPMOVZXWQ X7, Y7
-	VPADDQ    Y4, Y1, Y1
-	VPADDQ    Y5, Y2, Y2
-	VPADDQ    Y6, Y3, Y3
-	VPADDQ    Y7, Y0, Y0
-	SUBQ      $0x00000010, CX
-	CMPQ      CX, $0x00000010
-	JGE       loop2
+	PREFETCHT0 2048(AX)
+	VMOVQ      (AX), X4
+	VMOVQ      8(AX), X5
+	VMOVQ      16(AX), X6
+	VMOVQ      24(AX), X7
+	ADDQ       $0x00000020, AX
+	VPMOVZXWQ  X4, Y4
+	VPMOVZXWQ  X5, Y5
+	VPMOVZXWQ  X6, Y6
+	VPMOVZXWQ  X7, Y7
+	VPADDQ     Y4, Y1, Y1
+	VPADDQ     Y5, Y2, Y2
+	VPADDQ     Y6, Y3, Y3
+	VPADDQ     Y7, Y0, Y0
+	SUBQ       $0x00000010, CX
+	CMPQ       CX, $0x00000010
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -2510,7 +2575,7 @@ skip3:
 	RET
 
 // func leastU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·leastU16AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTW (AX), Y0
@@ -2522,18 +2587,20 @@ TEXT ·leastU16AVX2(SB), NOSPLIT, $32-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	ADDQ    $0x00000080, AX
-	VPMINUW Y1, Y4, Y1
-	VPMINUW Y2, Y5, Y2
-	VPMINUW Y3, Y6, Y3
-	VPMINUW Y0, Y7, Y0
-	SUBQ    $0x00000040, CX
-	CMPQ    CX, $0x00000040
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    64(AX), Y6
+	VMOVUPS    96(AX), Y7
+	ADDQ       $0x00000080, AX
+	VPMINUW    Y1, Y4, Y1
+	VPMINUW    Y2, Y5, Y2
+	VPMINUW    Y3, Y6, Y3
+	VPMINUW    Y0, Y7, Y0
+	SUBQ       $0x00000040, CX
+	CMPQ       CX, $0x00000040
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -2581,7 +2648,7 @@ skip3:
 	RET
 
 // func greatestU16AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·greatestU16AVX2(SB), NOSPLIT, $32-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTW (AX), Y0
@@ -2593,18 +2660,20 @@ TEXT ·greatestU16AVX2(SB), NOSPLIT, $32-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	ADDQ    $0x00000080, AX
-	VPMAXUW Y1, Y4, Y1
-	VPMAXUW Y2, Y5, Y2
-	VPMAXUW Y3, Y6, Y3
-	VPMAXUW Y0, Y7, Y0
-	SUBQ    $0x00000040, CX
-	CMPQ    CX, $0x00000040
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    64(AX), Y6
+	VMOVUPS    96(AX), Y7
+	ADDQ       $0x00000080, AX
+	VPMAXUW    Y1, Y4, Y1
+	VPMAXUW    Y2, Y5, Y2
+	VPMAXUW    Y3, Y6, Y3
+	VPMAXUW    Y0, Y7, Y0
+	SUBQ       $0x00000040, CX
+	CMPQ       CX, $0x00000040
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -2652,7 +2721,7 @@ skip3:
 	RET
 
 // func sumU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·sumU32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ pool<>+0(SB), Y0
@@ -2664,22 +2733,23 @@ TEXT ·sumU32AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS   (AX), X4
-	VMOVUPS   16(AX), X5
-	VMOVUPS   32(AX), X6
-	VMOVUPS   48(AX), X7
-	ADDQ      $0x00000040, AX
-	VPMOVZXDQ X4, Y4
-	VPMOVZXDQ X5, Y5
-	VPMOVZXDQ X6, Y6
-	VPMOVZXDQ X7, Y7
-	VPADDQ    Y4, Y1, Y1
-	VPADDQ    Y5, Y2, Y2
-	VPADDQ    Y6, Y3, Y3
-	VPADDQ    Y7, Y0, Y0
-	SUBQ      $0x00000010, CX
-	CMPQ      CX, $0x00000010
-	JGE       loop2
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), X4
+	VMOVUPS    16(AX), X5
+	VMOVUPS    32(AX), X6
+	VMOVUPS    48(AX), X7
+	ADDQ       $0x00000040, AX
+	VPMOVZXDQ  X4, Y4
+	VPMOVZXDQ  X5, Y5
+	VPMOVZXDQ  X6, Y6
+	VPMOVZXDQ  X7, Y7
+	VPADDQ     Y4, Y1, Y1
+	VPADDQ     Y5, Y2, Y2
+	VPADDQ     Y6, Y3, Y3
+	VPADDQ     Y7, Y0, Y0
+	SUBQ       $0x00000010, CX
+	CMPQ       CX, $0x00000010
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -2714,7 +2784,7 @@ skip3:
 	RET
 
 // func leastU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·leastU32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTD (AX), Y0
@@ -2726,18 +2796,20 @@ TEXT ·leastU32AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	ADDQ    $0x00000080, AX
-	VPMINUD Y1, Y4, Y1
-	VPMINUD Y2, Y5, Y2
-	VPMINUD Y3, Y6, Y3
-	VPMINUD Y0, Y7, Y0
-	SUBQ    $0x00000020, CX
-	CMPQ    CX, $0x00000020
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    64(AX), Y6
+	VMOVUPS    96(AX), Y7
+	ADDQ       $0x00000080, AX
+	VPMINUD    Y1, Y4, Y1
+	VPMINUD    Y2, Y5, Y2
+	VPMINUD    Y3, Y6, Y3
+	VPMINUD    Y0, Y7, Y0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -2774,7 +2846,7 @@ skip3:
 	RET
 
 // func greatestU32AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·greatestU32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTD (AX), Y0
@@ -2786,18 +2858,20 @@ TEXT ·greatestU32AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	ADDQ    $0x00000080, AX
-	VPMAXUD Y1, Y4, Y1
-	VPMAXUD Y2, Y5, Y2
-	VPMAXUD Y3, Y6, Y3
-	VPMAXUD Y0, Y7, Y0
-	SUBQ    $0x00000020, CX
-	CMPQ    CX, $0x00000020
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    64(AX), Y6
+	VMOVUPS    96(AX), Y7
+	ADDQ       $0x00000080, AX
+	VPMAXUD    Y1, Y4, Y1
+	VPMAXUD    Y2, Y5, Y2
+	VPMAXUD    Y3, Y6, Y3
+	VPMAXUD    Y0, Y7, Y0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -2834,7 +2908,7 @@ skip3:
 	RET
 
 // func sumU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·sumU64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ pool<>+0(SB), Y0
@@ -2846,18 +2920,20 @@ TEXT ·sumU64AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	ADDQ    $0x00000080, AX
-	VPADDQ  Y4, Y1, Y1
-	VPADDQ  Y5, Y2, Y2
-	VPADDQ  Y6, Y3, Y3
-	VPADDQ  Y7, Y0, Y0
-	SUBQ    $0x00000010, CX
-	CMPQ    CX, $0x00000010
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    64(AX), Y6
+	VMOVUPS    96(AX), Y7
+	ADDQ       $0x00000080, AX
+	VPADDQ     Y4, Y1, Y1
+	VPADDQ     Y5, Y2, Y2
+	VPADDQ     Y6, Y3, Y3
+	VPADDQ     Y7, Y0, Y0
+	SUBQ       $0x00000010, CX
+	CMPQ       CX, $0x00000010
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -2891,7 +2967,7 @@ skip3:
 	RET
 
 // func leastU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·leastU64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ (AX), Y0
@@ -2903,6 +2979,8 @@ TEXT ·leastU64AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Y4
 	VMOVUPS      32(AX), Y5
 	VMOVUPS      64(AX), Y6
@@ -2991,7 +3069,7 @@ skip3:
 	RET
 
 // func greatestU64AVX2(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·greatestU64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ (AX), Y0
@@ -3003,6 +3081,8 @@ TEXT ·greatestU64AVX2(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Y4
 	VMOVUPS      32(AX), Y5
 	VMOVUPS      64(AX), Y6
@@ -3091,7 +3171,7 @@ skip3:
 	RET
 
 // func sumF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·sumF32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VBROADCASTSD pool<>+0(SB), Z0
@@ -3103,22 +3183,24 @@ TEXT ·sumF32AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS   (AX), Y4
-	VMOVUPS   32(AX), Y5
-	VMOVUPS   64(AX), Y6
-	VMOVUPS   96(AX), Y7
-	ADDQ      $0x00000080, AX
-	VCVTPS2PD Y4, Z4
-	VCVTPS2PD Y5, Z5
-	VCVTPS2PD Y6, Z6
-	VCVTPS2PD Y7, Z7
-	VADDPD    Z4, Z1, Z1
-	VADDPD    Z5, Z2, Z2
-	VADDPD    Z6, Z3, Z3
-	VADDPD    Z7, Z0, Z0
-	SUBQ      $0x00000020, CX
-	CMPQ      CX, $0x00000020
-	JGE       loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    64(AX), Y6
+	VMOVUPS    96(AX), Y7
+	ADDQ       $0x00000080, AX
+	VCVTPS2PD  Y4, Z4
+	VCVTPS2PD  Y5, Z5
+	VCVTPS2PD  Y6, Z6
+	VCVTPS2PD  Y7, Z7
+	VADDPD     Z4, Z1, Z1
+	VADDPD     Z5, Z2, Z2
+	VADDPD     Z6, Z3, Z3
+	VADDPD     Z7, Z0, Z0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -3154,7 +3236,7 @@ skip3:
 	RET
 
 // func dotF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·dotF32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	MOVQ         y+16(FP), CX
@@ -3167,6 +3249,8 @@ TEXT ·dotF32AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
+	PREFETCHT0  2048(AX)
+	PREFETCHT0  2112(AX)
 	VMOVUPS     (AX), Y4
 	VMOVUPS     32(AX), Y5
 	VMOVUPS     64(AX), Y6
@@ -3176,6 +3260,8 @@ loop2:
 	VCVTPS2PD   Y5, Z5
 	VCVTPS2PD   Y6, Z6
 	VCVTPS2PD   Y7, Z7
+	PREFETCHT0  2048(CX)
+	PREFETCHT0  2112(CX)
 	VMOVUPS     (CX), Y8
 	VMOVUPS     32(CX), Y9
 	VMOVUPS     64(CX), Y10
@@ -3230,7 +3316,7 @@ skip3:
 	RET
 
 // func deviationsF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·deviationsF32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	MOVQ         z+24(FP), CX
@@ -3244,6 +3330,8 @@ TEXT ·deviationsF32AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
+	PREFETCHT0  2048(AX)
+	PREFETCHT0  2112(AX)
 	VMOVUPS     (AX), Y5
 	VMOVUPS     32(AX), Y6
 	VMOVUPS     64(AX), Y7
@@ -3302,7 +3390,7 @@ skip3:
 	RET
 
 // func leastF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·leastF32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VBROADCASTSS (AX), Z0
@@ -3318,22 +3406,26 @@ TEXT ·leastF32AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z8
-	VMOVUPS 64(AX), Z9
-	VMOVUPS 128(AX), Z10
-	VMOVUPS 192(AX), Z11
-	ADDQ    $0x00000100, AX
-	VADDPS  Z8, Z5, Z5
-	VADDPS  Z9, Z6, Z6
-	VADDPS  Z10, Z7, Z7
-	VADDPS  Z11, Z4, Z4
-	VMINPS  Z1, Z8, Z1
-	VMINPS  Z2, Z9, Z2
-	VMINPS  Z3, Z10, Z3
-	VMINPS  Z0, Z11, Z0
-	SUBQ    $0x00000040, CX
-	CMPQ    CX, $0x00000040
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z8
+	VMOVUPS    64(AX), Z9
+	VMOVUPS    128(AX), Z10
+	VMOVUPS    192(AX), Z11
+	ADDQ       $0x00000100, AX
+	VADDPS     Z8, Z5, Z5
+	VADDPS     Z9, Z6, Z6
+	VADDPS     Z10, Z7, Z7
+	VADDPS     Z11, Z4, Z4
+	VMINPS     Z1, Z8, Z1
+	VMINPS     Z2, Z9, Z2
+	VMINPS     Z3, Z10, Z3
+	VMINPS     Z0, Z11, Z0
+	SUBQ       $0x00000040, CX
+	CMPQ       CX, $0x00000040
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -3385,7 +3477,7 @@ skip3:
 	RET
 
 // func greatestF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·greatestF32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VBROADCASTSS (AX), Z0
@@ -3401,22 +3493,26 @@ TEXT ·greatestF32AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z8
-	VMOVUPS 64(AX), Z9
-	VMOVUPS 128(AX), Z10
-	VMOVUPS 192(AX), Z11
-	ADDQ    $0x00000100, AX
-	VADDPS  Z8, Z5, Z5
-	VADDPS  Z9, Z6, Z6
-	VADDPS  Z10, Z7, Z7
-	VADDPS  Z11, Z4, Z4
-	VMAXPS  Z1, Z8, Z1
-	VMAXPS  Z2, Z9, Z2
-	VMAXPS  Z3, Z10, Z3
-	VMAXPS  Z0, Z11, Z0
-	SUBQ    $0x00000040, CX
-	CMPQ    CX, $0x00000040
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z8
+	VMOVUPS    64(AX), Z9
+	VMOVUPS    128(AX), Z10
+	VMOVUPS    192(AX), Z11
+	ADDQ       $0x00000100, AX
+	VADDPS     Z8, Z5, Z5
+	VADDPS     Z9, Z6, Z6
+	VADDPS     Z10, Z7, Z7
+	VADDPS     Z11, Z4, Z4
+	VMAXPS     Z1, Z8, Z1
+	VMAXPS     Z2, Z9, Z2
+	VMAXPS     Z3, Z10, Z3
+	VMAXPS     Z0, Z11, Z0
+	SUBQ       $0x00000040, CX
+	CMPQ       CX, $0x00000040
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -3468,7 +3564,7 @@ skip3:
 	RET
 
 // func findF32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI, BMI2, CMOV, MMX+
 TEXT ·findF32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	MOVQ         y+16(FP), CX
@@ -3480,16 +3576,17 @@ TEXT ·findF32AVX512(SB), NOSPLIT, $0-48
 	JL           skip2
 
 loop3:
-	VMOVUPS (AX), Z1
-	ADDQ    $0x00000040, AX
-	VCMPPS  $0x00, Z0, Z1, K1
-	KMOVQ   K1, DX
-	TESTQ   DX, DX
-	JNE     found1
-	ADDQ    $0x00000010, CX
-	SUBQ    $0x00000010, BX
-	CMPQ    BX, $0x00000010
-	JGE     loop3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Z1
+	ADDQ       $0x00000040, AX
+	VCMPPS     $0x00, Z0, Z1, K1
+	KMOVQ      K1, DX
+	TESTQ      DX, DX
+	JNE        found1
+	ADDQ       $0x00000010, CX
+	SUBQ       $0x00000010, BX
+	CMPQ       BX, $0x00000010
+	JGE        loop3
 
 skip2:
 	TESTQ BX, BX
@@ -3522,7 +3619,7 @@ found1:
 	RET
 
 // func addRowsF32AVX512(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·addRowsF32AVX512(SB), NOSPLIT, $0-56
 	MOVQ dst+0(FP), AX
 	MOVQ y+16(FP), CX
@@ -3541,30 +3638,34 @@ loop2:
 	MOVQ    rows+24(FP), DI
 
 loop3:
-	VMOVUPS   (SI), Y4
-	VMOVUPS   32(SI), Y5
-	VMOVUPS   64(SI), Y6
-	VMOVUPS   96(SI), Y7
-	VCVTPS2PD Y4, Z4
-	VCVTPS2PD Y5, Z5
-	VCVTPS2PD Y6, Z6
-	VCVTPS2PD Y7, Z7
-	VADDPD    Z4, Z0, Z0
-	VADDPD    Z5, Z1, Z1
-	VADDPD    Z6, Z2, Z2
-	VADDPD    Z7, Z3, Z3
-	ADDQ      DX, SI
-	SUBQ      $0x00000001, DI
-	JG        loop3
-	VMOVUPS   Z0, (AX)
-	VMOVUPS   Z1, 64(AX)
-	VMOVUPS   Z2, 128(AX)
-	VMOVUPS   Z3, 192(AX)
-	ADDQ      $0x00000100, AX
-	ADDQ      $0x00000080, CX
-	SUBQ      $0x00000020, BX
-	CMPQ      BX, $0x00000020
-	JGE       loop2
+	VMOVUPS    (SI), Y4
+	VMOVUPS    32(SI), Y5
+	VMOVUPS    64(SI), Y6
+	VMOVUPS    96(SI), Y7
+	VCVTPS2PD  Y4, Z4
+	VCVTPS2PD  Y5, Z5
+	VCVTPS2PD  Y6, Z6
+	VCVTPS2PD  Y7, Z7
+	VADDPD     Z4, Z0, Z0
+	VADDPD     Z5, Z1, Z1
+	VADDPD     Z6, Z2, Z2
+	VADDPD     Z7, Z3, Z3
+	ADDQ       DX, SI
+	SUBQ       $0x00000001, DI
+	JG         loop3
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    Z0, (AX)
+	VMOVUPS    Z1, 64(AX)
+	VMOVUPS    Z2, 128(AX)
+	VMOVUPS    Z3, 192(AX)
+	ADDQ       $0x00000100, AX
+	ADDQ       $0x00000080, CX
+	SUBQ       $0x00000020, BX
+	CMPQ       BX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ BX, BX
@@ -3599,7 +3700,7 @@ skip4:
 	RET
 
 // func addRowDeviationsF32AVX512(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·addRowDeviationsF32AVX512(SB), NOSPLIT, $0-56
 	MOVQ dst+0(FP), AX
 	MOVQ y+16(FP), CX
@@ -3610,17 +3711,21 @@ TEXT ·addRowDeviationsF32AVX512(SB), NOSPLIT, $0-56
 	JL   skip1
 
 loop2:
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	MOVQ    DX, DI
-	VMOVUPS (CX), Z4
-	VMOVUPS 64(CX), Z5
-	VMOVUPS 128(CX), Z6
-	VMOVUPS 192(CX), Z7
-	ADDQ    $0x00000100, CX
-	MOVQ    rows+24(FP), R8
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	VMOVUPS    128(AX), Z2
+	VMOVUPS    192(AX), Z3
+	MOVQ       DX, DI
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	PREFETCHT0 2176(CX)
+	PREFETCHT0 2240(CX)
+	VMOVUPS    (CX), Z4
+	VMOVUPS    64(CX), Z5
+	VMOVUPS    128(CX), Z6
+	VMOVUPS    192(CX), Z7
+	ADDQ       $0x00000100, CX
+	MOVQ       rows+24(FP), R8
 
 loop3:
 	VMOVUPS     (DI), Y8
@@ -3642,6 +3747,10 @@ loop3:
 	ADDQ        BX, DI
 	SUBQ        $0x00000001, R8
 	JG          loop3
+	PREFETCHT0  2048(AX)
+	PREFETCHT0  2112(AX)
+	PREFETCHT0  2176(AX)
+	PREFETCHT0  2240(AX)
 	VMOVUPS     Z0, (AX)
 	VMOVUPS     Z1, 64(AX)
 	VMOVUPS     Z2, 128(AX)
@@ -3688,7 +3797,7 @@ skip4:
 	RET
 
 // func sumF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·sumF64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VBROADCASTSD pool<>+0(SB), Z0
@@ -3700,18 +3809,22 @@ TEXT ·sumF64AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	ADDQ    $0x00000100, AX
-	VADDPD  Z4, Z1, Z1
-	VADDPD  Z5, Z2, Z2
-	VADDPD  Z6, Z3, Z3
-	VADDPD  Z7, Z0, Z0
-	SUBQ    $0x00000020, CX
-	CMPQ    CX, $0x00000020
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	ADDQ       $0x00000100, AX
+	VADDPD     Z4, Z1, Z1
+	VADDPD     Z5, Z2, Z2
+	VADDPD     Z6, Z3, Z3
+	VADDPD     Z7, Z0, Z0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -3746,7 +3859,7 @@ skip3:
 	RET
 
 // func dotF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·dotF64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	MOVQ         y+16(FP), CX
@@ -3759,11 +3872,19 @@ TEXT ·dotF64AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
+	PREFETCHT0  2048(AX)
+	PREFETCHT0  2112(AX)
+	PREFETCHT0  2176(AX)
+	PREFETCHT0  2240(AX)
 	VMOVUPS     (AX), Z4
 	VMOVUPS     64(AX), Z5
 	VMOVUPS     128(AX), Z6
 	VMOVUPS     192(AX), Z7
 	ADDQ        $0x00000100, AX
+	PREFETCHT0  2048(CX)
+	PREFETCHT0  2112(CX)
+	PREFETCHT0  2176(CX)
+	PREFETCHT0  2240(CX)
 	VMOVUPS     (CX), Z8
 	VMOVUPS     64(CX), Z9
 	VMOVUPS     128(CX), Z10
@@ -3812,7 +3933,7 @@ skip3:
 	RET
 
 // func deviationsF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·deviationsF64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	MOVQ         z+24(FP), CX
@@ -3826,6 +3947,10 @@ TEXT ·deviationsF64AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
+	PREFETCHT0  2048(AX)
+	PREFETCHT0  2112(AX)
+	PREFETCHT0  2176(AX)
+	PREFETCHT0  2240(AX)
 	VMOVUPS     (AX), Z5
 	VMOVUPS     64(AX), Z6
 	VMOVUPS     128(AX), Z7
@@ -3879,7 +4004,7 @@ skip3:
 	RET
 
 // func leastF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·leastF64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VBROADCASTSD (AX), Z0
@@ -3895,22 +4020,26 @@ TEXT ·leastF64AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z8
-	VMOVUPS 64(AX), Z9
-	VMOVUPS 128(AX), Z10
-	VMOVUPS 192(AX), Z11
-	ADDQ    $0x00000100, AX
-	VADDPD  Z8, Z5, Z5
-	VADDPD  Z9, Z6, Z6
-	VADDPD  Z10, Z7, Z7
-	VADDPD  Z11, Z4, Z4
-	VMINPD  Z1, Z8, Z1
-	VMINPD  Z2, Z9, Z2
-	VMINPD  Z3, Z10, Z3
-	VMINPD  Z0, Z11, Z0
-	SUBQ    $0x00000020, CX
-	CMPQ    CX, $0x00000020
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z8
+	VMOVUPS    64(AX), Z9
+	VMOVUPS    128(AX), Z10
+	VMOVUPS    192(AX), Z11
+	ADDQ       $0x00000100, AX
+	VADDPD     Z8, Z5, Z5
+	VADDPD     Z9, Z6, Z6
+	VADDPD     Z10, Z7, Z7
+	VADDPD     Z11, Z4, Z4
+	VMINPD     Z1, Z8, Z1
+	VMINPD     Z2, Z9, Z2
+	VMINPD     Z3, Z10, Z3
+	VMINPD     Z0, Z11, Z0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -3958,7 +4087,7 @@ skip3:
 	RET
 
 // func greatestF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·greatestF64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VBROADCASTSD (AX), Z0
@@ -3974,22 +4103,26 @@ TEXT ·greatestF64AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z8
-	VMOVUPS 64(AX), Z9
-	VMOVUPS 128(AX), Z10
-	VMOVUPS 192(AX), Z11
-	ADDQ    $0x00000100, AX
-	VADDPD  Z8, Z5, Z5
-	VADDPD  Z9, Z6, Z6
-	VADDPD  Z10, Z7, Z7
-	VADDPD  Z11, Z4, Z4
-	VMAXPD  Z1, Z8, Z1
-	VMAXPD  Z2, Z9, Z2
-	VMAXPD  Z3, Z10, Z3
-	VMAXPD  Z0, Z11, Z0
-	SUBQ    $0x00000020, CX
-	CMPQ    CX, $0x00000020
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z8
+	VMOVUPS    64(AX), Z9
+	VMOVUPS    128(AX), Z10
+	VMOVUPS    192(AX), Z11
+	ADDQ       $0x00000100, AX
+	VADDPD     Z8, Z5, Z5
+	VADDPD     Z9, Z6, Z6
+	VADDPD     Z10, Z7, Z7
+	VADDPD     Z11, Z4, Z4
+	VMAXPD     Z1, Z8, Z1
+	VMAXPD     Z2, Z9, Z2
+	VMAXPD     Z3, Z10, Z3
+	VMAXPD     Z0, Z11, Z0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -4037,7 +4170,7 @@ skip3:
 	RET
 
 // func findF64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI, BMI2, CMOV, MMX+
 TEXT ·findF64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	MOVQ         y+16(FP), CX
@@ -4049,16 +4182,17 @@ TEXT ·findF64AVX512(SB), NOSPLIT, $0-48
 	JL           skip2
 
 loop3:
-	VMOVUPS (AX), Z1
-	ADDQ    $0x00000040, AX
-	VCMPPD  $0x00, Z0, Z1, K1
-	KMOVQ   K1, DX
-	TESTQ   DX, DX
-	JNE     found1
-	ADDQ    $0x00000008, CX
-	SUBQ    $0x00000008, BX
-	CMPQ    BX, $0x00000008
-	JGE     loop3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Z1
+	ADDQ       $0x00000040, AX
+	VCMPPD     $0x00, Z0, Z1, K1
+	KMOVQ      K1, DX
+	TESTQ      DX, DX
+	JNE        found1
+	ADDQ       $0x00000008, CX
+	SUBQ       $0x00000008, BX
+	CMPQ       BX, $0x00000008
+	JGE        loop3
 
 skip2:
 	TESTQ BX, BX
@@ -4091,7 +4225,7 @@ found1:
 	RET
 
 // func addRowsF64AVX512(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·addRowsF64AVX512(SB), NOSPLIT, $0-56
 	MOVQ dst+0(FP), AX
 	MOVQ y+16(FP), CX
@@ -4110,26 +4244,30 @@ loop2:
 	MOVQ    rows+24(FP), DI
 
 loop3:
-	VMOVUPS (SI), Z4
-	VMOVUPS 64(SI), Z5
-	VMOVUPS 128(SI), Z6
-	VMOVUPS 192(SI), Z7
-	VADDPD  Z4, Z0, Z0
-	VADDPD  Z5, Z1, Z1
-	VADDPD  Z6, Z2, Z2
-	VADDPD  Z7, Z3, Z3
-	ADDQ    DX, SI
-	SUBQ    $0x00000001, DI
-	JG      loop3
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS Z2, 128(AX)
-	VMOVUPS Z3, 192(AX)
-	ADDQ    $0x00000100, AX
-	ADDQ    $0x00000100, CX
-	SUBQ    $0x00000020, BX
-	CMPQ    BX, $0x00000020
-	JGE     loop2
+	VMOVUPS    (SI), Z4
+	VMOVUPS    64(SI), Z5
+	VMOVUPS    128(SI), Z6
+	VMOVUPS    192(SI), Z7
+	VADDPD     Z4, Z0, Z0
+	VADDPD     Z5, Z1, Z1
+	VADDPD     Z6, Z2, Z2
+	VADDPD     Z7, Z3, Z3
+	ADDQ       DX, SI
+	SUBQ       $0x00000001, DI
+	JG         loop3
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    Z0, (AX)
+	VMOVUPS    Z1, 64(AX)
+	VMOVUPS    Z2, 128(AX)
+	VMOVUPS    Z3, 192(AX)
+	ADDQ       $0x00000100, AX
+	ADDQ       $0x00000100, CX
+	SUBQ       $0x00000020, BX
+	CMPQ       BX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ BX, BX
@@ -4163,7 +4301,7 @@ skip4:
 	RET
 
 // func addRowDeviationsF64AVX512(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·addRowDeviationsF64AVX512(SB), NOSPLIT, $0-56
 	MOVQ dst+0(FP), AX
 	MOVQ y+16(FP), CX
@@ -4174,17 +4312,21 @@ TEXT ·addRowDeviationsF64AVX512(SB), NOSPLIT, $0-56
 	JL   skip1
 
 loop2:
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	MOVQ    DX, DI
-	VMOVUPS (CX), Z4
-	VMOVUPS 64(CX), Z5
-	VMOVUPS 128(CX), Z6
-	VMOVUPS 192(CX), Z7
-	ADDQ    $0x00000100, CX
-	MOVQ    rows+24(FP), R8
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	VMOVUPS    128(AX), Z2
+	VMOVUPS    192(AX), Z3
+	MOVQ       DX, DI
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	PREFETCHT0 2176(CX)
+	PREFETCHT0 2240(CX)
+	VMOVUPS    (CX), Z4
+	VMOVUPS    64(CX), Z5
+	VMOVUPS    128(CX), Z6
+	VMOVUPS    192(CX), Z7
+	ADDQ       $0x00000100, CX
+	MOVQ       rows+24(FP), R8
 
 loop3:
 	VMOVUPS     (DI), Z8
@@ -4202,6 +4344,10 @@ loop3:
 	ADDQ        BX, DI
 	SUBQ        $0x00000001, R8
 	JG          loop3
+	PREFETCHT0  2048(AX)
+	PREFETCHT0  2112(AX)
+	PREFETCHT0  2176(AX)
+	PREFETCHT0  2240(AX)
 	VMOVUPS     Z0, (AX)
 	VMOVUPS     Z1, 64(AX)
 	VMOVUPS     Z2, 128(AX)
@@ -4247,7 +4393,7 @@ skip4:
 	RET
 
 // func sumI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·sumI8AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ pool<>+0(SB), Z0
@@ -4259,22 +4405,23 @@ TEXT ·sumI8AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVQ     (AX), X4
-	VMOVQ     8(AX), X5
-	VMOVQ     16(AX), X6
-	VMOVQ     24(AX), X7
-	ADDQ      $0x00000020, AX
-	VPMOVSXBQ X4, Z4
-	VPMOVSXBQ X5, Z5
-	VPMOVSXBQ X6, Z6
-	VPMOVSXBQ X7, Z7
-	VPADDQ    Z4, Z1, Z1
-	VPADDQ    Z5, Z2, Z2
-	VPADDQ    Z6, Z3, Z3
-	VPADDQ    Z7, Z0, Z0
-	SUBQ      $0x00000020, CX
-	CMPQ      CX, $0x00000020
-	JGE       loop2
+	PREFETCHT0 2048(AX)
+	VMOVQ      (AX), X4
+	VMOVQ      8(AX), X5
+	VMOVQ      16(AX), X6
+	VMOVQ      24(AX), X7
+	ADDQ       $0x00000020, AX
+	VPMOVSXBQ  X4, Z4
+	VPMOVSXBQ  X5, Z5
+	VPMOVSXBQ  X6, Z6
+	VPMOVSXBQ  X7, Z7
+	VPADDQ     Z4, Z1, Z1
+	VPADDQ     Z5, Z2, Z2
+	VPADDQ     Z6, Z3, Z3
+	VPADDQ     Z7, Z0, Z0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -4310,7 +4457,7 @@ skip3:
 	RET
 
 // func leastI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·leastI8AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTB (AX), Z0
@@ -4322,18 +4469,22 @@ TEXT ·leastI8AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	ADDQ    $0x00000100, AX
-	VPMINSB Z1, Z4, Z1
-	VPMINSB Z2, Z5, Z2
-	VPMINSB Z3, Z6, Z3
-	VPMINSB Z0, Z7, Z0
-	SUBQ    $0x00000100, CX
-	CMPQ    CX, $0x00000100
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	ADDQ       $0x00000100, AX
+	VPMINSB    Z1, Z4, Z1
+	VPMINSB    Z2, Z5, Z2
+	VPMINSB    Z3, Z6, Z3
+	VPMINSB    Z0, Z7, Z0
+	SUBQ       $0x00000100, CX
+	CMPQ       CX, $0x00000100
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -4375,7 +4526,7 @@ skip3:
 	RET
 
 // func greatestI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·greatestI8AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTB (AX), Z0
@@ -4387,18 +4538,22 @@ TEXT ·greatestI8AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	ADDQ    $0x00000100, AX
-	VPMAXSB Z1, Z4, Z1
-	VPMAXSB Z2, Z5, Z2
-	VPMAXSB Z3, Z6, Z3
-	VPMAXSB Z0, Z7, Z0
-	SUBQ    $0x00000100, CX
-	CMPQ    CX, $0x00000100
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	ADDQ       $0x00000100, AX
+	VPMAXSB    Z1, Z4, Z1
+	VPMAXSB    Z2, Z5, Z2
+	VPMAXSB    Z3, Z6, Z3
+	VPMAXSB    Z0, Z7, Z0
+	SUBQ       $0x00000100, CX
+	CMPQ       CX, $0x00000100
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -4440,7 +4595,7 @@ skip3:
 	RET
 
 // func findI8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI, BMI2, CMOV, MMX+
 TEXT ·findI8AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	MOVQ         y+16(FP), CX
@@ -4452,16 +4607,17 @@ TEXT ·findI8AVX512(SB), NOSPLIT, $0-48
 	JL           skip2
 
 loop3:
-	VMOVUPS (AX), Z1
-	ADDQ    $0x00000040, AX
-	VPCMPB  $0x00, Z0, Z1, K1
-	KMOVQ   K1, DX
-	TESTQ   DX, DX
-	JNE     found1
-	ADDQ    $0x00000040, CX
-	SUBQ    $0x00000040, BX
-	CMPQ    BX, $0x00000040
-	JGE     loop3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Z1
+	ADDQ       $0x00000040, AX
+	VPCMPB     $0x00, Z0, Z1, K1
+	KMOVQ      K1, DX
+	TESTQ      DX, DX
+	JNE        found1
+	ADDQ       $0x00000040, CX
+	SUBQ       $0x00000040, BX
+	CMPQ       BX, $0x00000040
+	JGE        loop3
 
 skip2:
 	TESTQ BX, BX
@@ -4494,7 +4650,7 @@ found1:
 	RET
 
 // func sumI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·sumI16AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ pool<>+0(SB), Z0
@@ -4506,22 +4662,23 @@ TEXT ·sumI16AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS   (AX), X4
-	VMOVUPS   16(AX), X5
-	VMOVUPS   32(AX), X6
-	VMOVUPS   48(AX), X7
-	ADDQ      $0x00000040, AX
-	VPMOVSXWQ X4, Z4
-	VPMOVSXWQ X5, Z5
-	VPMOVSXWQ X6, Z6
-	VPMOVSXWQ X7, Z7
-	VPADDQ    Z4, Z1, Z1
-	VPADDQ    Z5, Z2, Z2
-	VPADDQ    Z6, Z3, Z3
-	VPADDQ    Z7, Z0, Z0
-	SUBQ      $0x00000020, CX
-	CMPQ      CX, $0x00000020
-	JGE       loop2
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), X4
+	VMOVUPS    16(AX), X5
+	VMOVUPS    32(AX), X6
+	VMOVUPS    48(AX), X7
+	ADDQ       $0x00000040, AX
+	VPMOVSXWQ  X4, Z4
+	VPMOVSXWQ  X5, Z5
+	VPMOVSXWQ  X6, Z6
+	VPMOVSXWQ  X7, Z7
+	VPADDQ     Z4, Z1, Z1
+	VPADDQ     Z5, Z2, Z2
+	VPADDQ     Z6, Z3, Z3
+	VPADDQ     Z7, Z0, Z0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -4557,7 +4714,7 @@ skip3:
 	RET
 
 // func leastI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·leastI16AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTW (AX), Z0
@@ -4569,18 +4726,22 @@ TEXT ·leastI16AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	ADDQ    $0x00000100, AX
-	VPMINSW Z1, Z4, Z1
-	VPMINSW Z2, Z5, Z2
-	VPMINSW Z3, Z6, Z3
-	VPMINSW Z0, Z7, Z0
-	SUBQ    $0x00000080, CX
-	CMPQ    CX, $0x00000080
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	ADDQ       $0x00000100, AX
+	VPMINSW    Z1, Z4, Z1
+	VPMINSW    Z2, Z5, Z2
+	VPMINSW    Z3, Z6, Z3
+	VPMINSW    Z0, Z7, Z0
+	SUBQ       $0x00000080, CX
+	CMPQ       CX, $0x00000080
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -4620,7 +4781,7 @@ skip3:
 	RET
 
 // func greatestI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·greatestI16AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTW (AX), Z0
@@ -4632,18 +4793,22 @@ TEXT ·greatestI16AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	ADDQ    $0x00000100, AX
-	VPMAXSW Z1, Z4, Z1
-	VPMAXSW Z2, Z5, Z2
-	VPMAXSW Z3, Z6, Z3
-	VPMAXSW Z0, Z7, Z0
-	SUBQ    $0x00000080, CX
-	CMPQ    CX, $0x00000080
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	ADDQ       $0x00000100, AX
+	VPMAXSW    Z1, Z4, Z1
+	VPMAXSW    Z2, Z5, Z2
+	VPMAXSW    Z3, Z6, Z3
+	VPMAXSW    Z0, Z7, Z0
+	SUBQ       $0x00000080, CX
+	CMPQ       CX, $0x00000080
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -4683,7 +4848,7 @@ skip3:
 	RET
 
 // func findI16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI, BMI2, CMOV, MMX+
 TEXT ·findI16AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	MOVQ         y+16(FP), CX
@@ -4695,16 +4860,17 @@ TEXT ·findI16AVX512(SB), NOSPLIT, $0-48
 	JL           skip2
 
 loop3:
-	VMOVUPS (AX), Z1
-	ADDQ    $0x00000040, AX
-	VPCMPW  $0x00, Z0, Z1, K1
-	KMOVQ   K1, DX
-	TESTQ   DX, DX
-	JNE     found1
-	ADDQ    $0x00000020, CX
-	SUBQ    $0x00000020, BX
-	CMPQ    BX, $0x00000020
-	JGE     loop3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Z1
+	ADDQ       $0x00000040, AX
+	VPCMPW     $0x00, Z0, Z1, K1
+	KMOVQ      K1, DX
+	TESTQ      DX, DX
+	JNE        found1
+	ADDQ       $0x00000020, CX
+	SUBQ       $0x00000020, BX
+	CMPQ       BX, $0x00000020
+	JGE        loop3
 
 skip2:
 	TESTQ BX, BX
@@ -4737,7 +4903,7 @@ found1:
 	RET
 
 // func sumI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·sumI32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ pool<>+0(SB), Z0
@@ -4749,22 +4915,24 @@ TEXT ·sumI32AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS   (AX), Y4
-	VMOVUPS   32(AX), Y5
-	VMOVUPS   64(AX), Y6
-	VMOVUPS   96(AX), Y7
-	ADDQ      $0x00000080, AX
-	VPMOVSXDQ Y4, Z4
-	VPMOVSXDQ Y5, Z5
-	VPMOVSXDQ Y6, Z6
-	VPMOVSXDQ Y7, Z7
-	VPADDQ    Z4, Z1, Z1
-	VPADDQ    Z5, Z2, Z2
-	VPADDQ    Z6, Z3, Z3
-	VPADDQ    Z7, Z0, Z0
-	SUBQ      $0x00000020, CX
-	CMPQ      CX, $0x00000020
-	JGE       loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    64(AX), Y6
+	VMOVUPS    96(AX), Y7
+	ADDQ       $0x00000080, AX
+	VPMOVSXDQ  Y4, Z4
+	VPMOVSXDQ  Y5, Z5
+	VPMOVSXDQ  Y6, Z6
+	VPMOVSXDQ  Y7, Z7
+	VPADDQ     Z4, Z1, Z1
+	VPADDQ     Z5, Z2, Z2
+	VPADDQ     Z6, Z3, Z3
+	VPADDQ     Z7, Z0, Z0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -4800,7 +4968,7 @@ skip3:
 	RET
 
 // func leastI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·leastI32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTD (AX), Z0
@@ -4812,18 +4980,22 @@ TEXT ·leastI32AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	ADDQ    $0x00000100, AX
-	VPMINSD Z1, Z4, Z1
-	VPMINSD Z2, Z5, Z2
-	VPMINSD Z3, Z6, Z3
-	VPMINSD Z0, Z7, Z0
-	SUBQ    $0x00000040, CX
-	CMPQ    CX, $0x00000040
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	ADDQ       $0x00000100, AX
+	VPMINSD    Z1, Z4, Z1
+	VPMINSD    Z2, Z5, Z2
+	VPMINSD    Z3, Z6, Z3
+	VPMINSD    Z0, Z7, Z0
+	SUBQ       $0x00000040, CX
+	CMPQ       CX, $0x00000040
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -4861,7 +5033,7 @@ skip3:
 	RET
 
 // func greatestI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·greatestI32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTD (AX), Z0
@@ -4873,18 +5045,22 @@ TEXT ·greatestI32AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	ADDQ    $0x00000100, AX
-	VPMAXSD Z1, Z4, Z1
-	VPMAXSD Z2, Z5, Z2
-	VPMAXSD Z3, Z6, Z3
-	VPMAXSD Z0, Z7, Z0
-	SUBQ    $0x00000040, CX
-	CMPQ    CX, $0x00000040
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	ADDQ       $0x00000100, AX
+	VPMAXSD    Z1, Z4, Z1
+	VPMAXSD    Z2, Z5, Z2
+	VPMAXSD    Z3, Z6, Z3
+	VPMAXSD    Z0, Z7, Z0
+	SUBQ       $0x00000040, CX
+	CMPQ       CX, $0x00000040
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -4922,7 +5098,7 @@ skip3:
 	RET
 
 // func findI32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI, BMI2, CMOV, MMX+
 TEXT ·findI32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	MOVQ         y+16(FP), CX
@@ -4934,16 +5110,17 @@ TEXT ·findI32AVX512(SB), NOSPLIT, $0-48
 	JL           skip2
 
 loop3:
-	VMOVUPS (AX), Z1
-	ADDQ    $0x00000040, AX
-	VPCMPD  $0x00, Z0, Z1, K1
-	KMOVQ   K1, DX
-	TESTQ   DX, DX
-	JNE     found1
-	ADDQ    $0x00000010, CX
-	SUBQ    $0x00000010, BX
-	CMPQ    BX, $0x00000010
-	JGE     loop3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Z1
+	ADDQ       $0x00000040, AX
+	VPCMPD     $0x00, Z0, Z1, K1
+	KMOVQ      K1, DX
+	TESTQ      DX, DX
+	JNE        found1
+	ADDQ       $0x00000010, CX
+	SUBQ       $0x00000010, BX
+	CMPQ       BX, $0x00000010
+	JGE        loop3
 
 skip2:
 	TESTQ BX, BX
@@ -4976,7 +5153,7 @@ found1:
 	RET
 
 // func sumI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·sumI64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ pool<>+0(SB), Z0
@@ -4988,18 +5165,22 @@ TEXT ·sumI64AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	ADDQ    $0x00000100, AX
-	VPADDQ  Z4, Z1, Z1
-	VPADDQ  Z5, Z2, Z2
-	VPADDQ  Z6, Z3, Z3
-	VPADDQ  Z7, Z0, Z0
-	SUBQ    $0x00000020, CX
-	CMPQ    CX, $0x00000020
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	ADDQ       $0x00000100, AX
+	VPADDQ     Z4, Z1, Z1
+	VPADDQ     Z5, Z2, Z2
+	VPADDQ     Z6, Z3, Z3
+	VPADDQ     Z7, Z0, Z0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -5034,7 +5215,7 @@ skip3:
 	RET
 
 // func leastI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·leastI64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ (AX), Z0
@@ -5046,18 +5227,22 @@ TEXT ·leastI64AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	ADDQ    $0x00000100, AX
-	VPMINSQ Z1, Z4, Z1
-	VPMINSQ Z2, Z5, Z2
-	VPMINSQ Z3, Z6, Z3
-	VPMINSQ Z0, Z7, Z0
-	SUBQ    $0x00000020, CX
-	CMPQ    CX, $0x00000020
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	ADDQ       $0x00000100, AX
+	VPMINSQ    Z1, Z4, Z1
+	VPMINSQ    Z2, Z5, Z2
+	VPMINSQ    Z3, Z6, Z3
+	VPMINSQ    Z0, Z7, Z0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -5093,7 +5278,7 @@ skip3:
 	RET
 
 // func greatestI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·greatestI64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ (AX), Z0
@@ -5105,18 +5290,22 @@ TEXT ·greatestI64AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	ADDQ    $0x00000100, AX
-	VPMAXSQ Z1, Z4, Z1
-	VPMAXSQ Z2, Z5, Z2
-	VPMAXSQ Z3, Z6, Z3
-	VPMAXSQ Z0, Z7, Z0
-	SUBQ    $0x00000020, CX
-	CMPQ    CX, $0x00000020
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	ADDQ       $0x00000100, AX
+	VPMAXSQ    Z1, Z4, Z1
+	VPMAXSQ    Z2, Z5, Z2
+	VPMAXSQ    Z3, Z6, Z3
+	VPMAXSQ    Z0, Z7, Z0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -5152,7 +5341,7 @@ skip3:
 	RET
 
 // func findI64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI, BMI2, CMOV, MMX+
 TEXT ·findI64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	MOVQ         y+16(FP), CX
@@ -5164,16 +5353,17 @@ TEXT ·findI64AVX512(SB), NOSPLIT, $0-48
 	JL           skip2
 
 loop3:
-	VMOVUPS (AX), Z1
-	ADDQ    $0x00000040, AX
-	VPCMPQ  $0x00, Z0, Z1, K1
-	KMOVQ   K1, DX
-	TESTQ   DX, DX
-	JNE     found1
-	ADDQ    $0x00000008, CX
-	SUBQ    $0x00000008, BX
-	CMPQ    BX, $0x00000008
-	JGE     loop3
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), Z1
+	ADDQ       $0x00000040, AX
+	VPCMPQ     $0x00, Z0, Z1, K1
+	KMOVQ      K1, DX
+	TESTQ      DX, DX
+	JNE        found1
+	ADDQ       $0x00000008, CX
+	SUBQ       $0x00000008, BX
+	CMPQ       BX, $0x00000008
+	JGE        loop3
 
 skip2:
 	TESTQ BX, BX
@@ -5206,7 +5396,7 @@ found1:
 	RET
 
 // func sumU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·sumU8AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ pool<>+0(SB), Z0
@@ -5218,22 +5408,23 @@ TEXT ·sumU8AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVQ     (AX), X4
-	VMOVQ     8(AX), X5
-	VMOVQ     16(AX), X6
-	VMOVQ     24(AX), X7
-	ADDQ      $0x00000020, AX
-	VPMOVZXBQ X4, Z4
-	VPMOVZXBQ X5, Z5
-	VPMOVZXBQ X6, Z6
-	VPMOVZXBQ X7, Z7
-	VPADDQ    Z4, Z1, Z1
-	VPADDQ    Z5, Z2, Z2
-	VPADDQ    Z6, Z3, Z3
-	VPADDQ    Z7, Z0, Z0
-	SUBQ      $0x00000020, CX
-	CMPQ      CX, $0x00000020
-	JGE       loop2
+	PREFETCHT0 2048(AX)
+	VMOVQ      (AX), X4
+	VMOVQ      8(AX), X5
+	VMOVQ      16(AX), X6
+	VMOVQ      24(AX), X7
+	ADDQ       $0x00000020, AX
+	VPMOVZXBQ  X4, Z4
+	VPMOVZXBQ  X5, Z5
+	VPMOVZXBQ  X6, Z6
+	VPMOVZXBQ  X7, Z7
+	VPADDQ     Z4, Z1, Z1
+	VPADDQ     Z5, Z2, Z2
+	VPADDQ     Z6, Z3, Z3
+	VPADDQ     Z7, Z0, Z0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -5269,7 +5460,7 @@ skip3:
 	RET
 
 // func leastU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·leastU8AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTB (AX), Z0
@@ -5281,18 +5472,22 @@ TEXT ·leastU8AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	ADDQ    $0x00000100, AX
-	VPMINUB Z1, Z4, Z1
-	VPMINUB Z2, Z5, Z2
-	VPMINUB Z3, Z6, Z3
-	VPMINUB Z0, Z7, Z0
-	SUBQ    $0x00000100, CX
-	CMPQ    CX, $0x00000100
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	ADDQ       $0x00000100, AX
+	VPMINUB    Z1, Z4, Z1
+	VPMINUB    Z2, Z5, Z2
+	VPMINUB    Z3, Z6, Z3
+	VPMINUB    Z0, Z7, Z0
+	SUBQ       $0x00000100, CX
+	CMPQ       CX, $0x00000100
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -5334,7 +5529,7 @@ skip3:
 	RET
 
 // func greatestU8AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·greatestU8AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTB (AX), Z0
@@ -5346,18 +5541,22 @@ TEXT ·greatestU8AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	ADDQ    $0x00000100, AX
-	VPMAXUB Z1, Z4, Z1
-	VPMAXUB Z2, Z5, Z2
-	VPMAXUB Z3, Z6, Z3
-	VPMAXUB Z0, Z7, Z0
-	SUBQ    $0x00000100, CX
-	CMPQ    CX, $0x00000100
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	ADDQ       $0x00000100, AX
+	VPMAXUB    Z1, Z4, Z1
+	VPMAXUB    Z2, Z5, Z2
+	VPMAXUB    Z3, Z6, Z3
+	VPMAXUB    Z0, Z7, Z0
+	SUBQ       $0x00000100, CX
+	CMPQ       CX, $0x00000100
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -5399,7 +5598,7 @@ skip3:
 	RET
 
 // func sumU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·sumU16AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ pool<>+0(SB), Z0
@@ -5411,22 +5610,23 @@ TEXT ·sumU16AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS   (AX), X4
-	VMOVUPS   16(AX), X5
-	VMOVUPS   32(AX), X6
-	VMOVUPS   48(AX), X7
-	ADDQ      $0x00000040, AX
-	VPMOVZXWQ X4, Z4
-	VPMOVZXWQ X5, Z5
-	VPMOVZXWQ X6, Z6
-	VPMOVZXWQ X7, Z7
-	VPADDQ    Z4, Z1, Z1
-	VPADDQ    Z5, Z2, Z2
-	VPADDQ    Z6, Z3, Z3
-	VPADDQ    Z7, Z0, Z0
-	SUBQ      $0x00000020, CX
-	CMPQ      CX, $0x00000020
-	JGE       loop2
+	PREFETCHT0 2048(AX)
+	VMOVUPS    (AX), X4
+	VMOVUPS    16(AX), X5
+	VMOVUPS    32(AX), X6
+	VMOVUPS    48(AX), X7
+	ADDQ       $0x00000040, AX
+	VPMOVZXWQ  X4, Z4
+	VPMOVZXWQ  X5, Z5
+	VPMOVZXWQ  X6, Z6
+	VPMOVZXWQ  X7, Z7
+	VPADDQ     Z4, Z1, Z1
+	VPADDQ     Z5, Z2, Z2
+	VPADDQ     Z6, Z3, Z3
+	VPADDQ     Z7, Z0, Z0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -5462,7 +5662,7 @@ skip3:
 	RET
 
 // func leastU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·leastU16AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTW (AX), Z0
@@ -5474,18 +5674,22 @@ TEXT ·leastU16AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	ADDQ    $0x00000100, AX
-	VPMINUW Z1, Z4, Z1
-	VPMINUW Z2, Z5, Z2
-	VPMINUW Z3, Z6, Z3
-	VPMINUW Z0, Z7, Z0
-	SUBQ    $0x00000080, CX
-	CMPQ    CX, $0x00000080
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	ADDQ       $0x00000100, AX
+	VPMINUW    Z1, Z4, Z1
+	VPMINUW    Z2, Z5, Z2
+	VPMINUW    Z3, Z6, Z3
+	VPMINUW    Z0, Z7, Z0
+	SUBQ       $0x00000080, CX
+	CMPQ       CX, $0x00000080
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -5525,7 +5729,7 @@ skip3:
 	RET
 
 // func greatestU16AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·greatestU16AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTW (AX), Z0
@@ -5537,18 +5741,22 @@ TEXT ·greatestU16AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	ADDQ    $0x00000100, AX
-	VPMAXUW Z1, Z4, Z1
-	VPMAXUW Z2, Z5, Z2
-	VPMAXUW Z3, Z6, Z3
-	VPMAXUW Z0, Z7, Z0
-	SUBQ    $0x00000080, CX
-	CMPQ    CX, $0x00000080
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	ADDQ       $0x00000100, AX
+	VPMAXUW    Z1, Z4, Z1
+	VPMAXUW    Z2, Z5, Z2
+	VPMAXUW    Z3, Z6, Z3
+	VPMAXUW    Z0, Z7, Z0
+	SUBQ       $0x00000080, CX
+	CMPQ       CX, $0x00000080
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -5588,7 +5796,7 @@ skip3:
 	RET
 
 // func sumU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·sumU32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ pool<>+0(SB), Z0
@@ -5600,22 +5808,24 @@ TEXT ·sumU32AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS   (AX), Y4
-	VMOVUPS   32(AX), Y5
-	VMOVUPS   64(AX), Y6
-	VMOVUPS   96(AX), Y7
-	ADDQ      $0x00000080, AX
-	VPMOVZXDQ Y4, Z4
-	VPMOVZXDQ Y5, Z5
-	VPMOVZXDQ Y6, Z6
-	VPMOVZXDQ Y7, Z7
-	VPADDQ    Z4, Z1, Z1
-	VPADDQ    Z5, Z2, Z2
-	VPADDQ    Z6, Z3, Z3
-	VPADDQ    Z7, Z0, Z0
-	SUBQ      $0x00000020, CX
-	CMPQ      CX, $0x00000020
-	JGE       loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    64(AX), Y6
+	VMOVUPS    96(AX), Y7
+	ADDQ       $0x00000080, AX
+	VPMOVZXDQ  Y4, Z4
+	VPMOVZXDQ  Y5, Z5
+	VPMOVZXDQ  Y6, Z6
+	VPMOVZXDQ  Y7, Z7
+	VPADDQ     Z4, Z1, Z1
+	VPADDQ     Z5, Z2, Z2
+	VPADDQ     Z6, Z3, Z3
+	VPADDQ     Z7, Z0, Z0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -5651,7 +5861,7 @@ skip3:
 	RET
 
 // func leastU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·leastU32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTD (AX), Z0
@@ -5663,18 +5873,22 @@ TEXT ·leastU32AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	ADDQ    $0x00000100, AX
-	VPMINUD Z1, Z4, Z1
-	VPMINUD Z2, Z5, Z2
-	VPMINUD Z3, Z6, Z3
-	VPMINUD Z0, Z7, Z0
-	SUBQ    $0x00000040, CX
-	CMPQ    CX, $0x00000040
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	ADDQ       $0x00000100, AX
+	VPMINUD    Z1, Z4, Z1
+	VPMINUD    Z2, Z5, Z2
+	VPMINUD    Z3, Z6, Z3
+	VPMINUD    Z0, Z7, Z0
+	SUBQ       $0x00000040, CX
+	CMPQ       CX, $0x00000040
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -5712,7 +5926,7 @@ skip3:
 	RET
 
 // func greatestU32AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·greatestU32AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTD (AX), Z0
@@ -5724,18 +5938,22 @@ TEXT ·greatestU32AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	ADDQ    $0x00000100, AX
-	VPMAXUD Z1, Z4, Z1
-	VPMAXUD Z2, Z5, Z2
-	VPMAXUD Z3, Z6, Z3
-	VPMAXUD Z0, Z7, Z0
-	SUBQ    $0x00000040, CX
-	CMPQ    CX, $0x00000040
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	ADDQ       $0x00000100, AX
+	VPMAXUD    Z1, Z4, Z1
+	VPMAXUD    Z2, Z5, Z2
+	VPMAXUD    Z3, Z6, Z3
+	VPMAXUD    Z0, Z7, Z0
+	SUBQ       $0x00000040, CX
+	CMPQ       CX, $0x00000040
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -5773,7 +5991,7 @@ skip3:
 	RET
 
 // func sumU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·sumU64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ pool<>+0(SB), Z0
@@ -5785,18 +6003,22 @@ TEXT ·sumU64AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	ADDQ    $0x00000100, AX
-	VPADDQ  Z4, Z1, Z1
-	VPADDQ  Z5, Z2, Z2
-	VPADDQ  Z6, Z3, Z3
-	VPADDQ  Z7, Z0, Z0
-	SUBQ    $0x00000020, CX
-	CMPQ    CX, $0x00000020
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	ADDQ       $0x00000100, AX
+	VPADDQ     Z4, Z1, Z1
+	VPADDQ     Z5, Z2, Z2
+	VPADDQ     Z6, Z3, Z3
+	VPADDQ     Z7, Z0, Z0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -5831,7 +6053,7 @@ skip3:
 	RET
 
 // func leastU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·leastU64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ (AX), Z0
@@ -5843,18 +6065,22 @@ TEXT ·leastU64AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	ADDQ    $0x00000100, AX
-	VPMINUQ Z1, Z4, Z1
-	VPMINUQ Z2, Z5, Z2
-	VPMINUQ Z3, Z6, Z3
-	VPMINUQ Z0, Z7, Z0
-	SUBQ    $0x00000020, CX
-	CMPQ    CX, $0x00000020
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	ADDQ       $0x00000100, AX
+	VPMINUQ    Z1, Z4, Z1
+	VPMINUQ    Z2, Z5, Z2
+	VPMINUQ    Z3, Z6, Z3
+	VPMINUQ    Z0, Z7, Z0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX
@@ -5890,7 +6116,7 @@ skip3:
 	RET
 
 // func greatestU64AVX512(dst *byte, x *byte, y *byte, z *byte, n int, flags int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·greatestU64AVX512(SB), NOSPLIT, $0-48
 	MOVQ         x+8(FP), AX
 	VPBROADCASTQ (AX), Z0
@@ -5902,18 +6128,22 @@ TEXT ·greatestU64AVX512(SB), NOSPLIT, $0-48
 	JL           skip1
 
 loop2:
-	VMOVUPS (AX), Z4
-	VMOVUPS 64(AX), Z5
-	VMOVUPS 128(AX), Z6
-	VMOVUPS 192(AX), Z7
-	ADDQ    $0x00000100, AX
-	VPMAXUQ Z1, Z4, Z1
-	VPMAXUQ Z2, Z5, Z2
-	VPMAXUQ Z3, Z6, Z3
-	VPMAXUQ Z0, Z7, Z0
-	SUBQ    $0x00000020, CX
-	CMPQ    CX, $0x00000020
-	JGE     loop2
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS    192(AX), Z7
+	ADDQ       $0x00000100, AX
+	VPMAXUQ    Z1, Z4, Z1
+	VPMAXUQ    Z2, Z5, Z2
+	VPMAXUQ    Z3, Z6, Z3
+	VPMAXUQ    Z0, Z7, Z0
+	SUBQ       $0x00000020, CX
+	CMPQ       CX, $0x00000020
+	JGE        loop2
 
 skip1:
 	TESTQ CX, CX

@@ -1,6 +1,10 @@
 package simd
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
 
 // A Kind is an element type, as an index into tables of kernels.
 type Kind uint8
@@ -55,10 +59,13 @@ const (
 // So large a result is taken to be new memory, whose old contents it would be a waste to fetch.
 const UncachedBytes = 64 << 10
 
+// bypassPays is false on Skylake servers and their kin, whose AVX-512 lacks VBMI: there it is quicker to prefetch.
+var bypassPays = !cpu.X86.HasAVX512F || cpu.X86.HasAVX512VBMI
+
 // caching returns the flag for writing dst, given the inputs that it may be the same as.
 func caching[T, S any](dst []T, x, y []S) int {
 	start := unsafe.Pointer(unsafe.SliceData(dst))
-	if uintptr(len(dst))*unsafe.Sizeof(dst[0]) < UncachedBytes || uintptr(start)%64 != 0 ||
+	if uintptr(len(dst))*unsafe.Sizeof(dst[0]) < UncachedBytes || !bypassPays || uintptr(start)%64 != 0 ||
 		start == unsafe.Pointer(unsafe.SliceData(x)) || start == unsafe.Pointer(unsafe.SliceData(y)) {
 		return 0
 	}
@@ -80,8 +87,8 @@ type table struct {
 	addRows, addRowDeviations gridKernel
 
 	// These only move bits, and are listed under the unsigned kinds.
-	choose, fill kernel
-	transpose    gridKernel
+	choose, fill, copy kernel
+	transpose          gridKernel
 }
 
 // tables is filled by the generated files.

@@ -38,6 +38,9 @@ func same[T Number](x, y T) bool {
 	return x != x && y != y || x == y && math.Signbit(float64(x)) == math.Signbit(float64(y))
 }
 
+// The stores that go around the caches are tested also where they would not pay.
+func init() { bypassPays = true }
+
 // A trial holds guarded operands of one length.
 type trial[T Number] struct {
 	dst, x, y []T
@@ -110,6 +113,7 @@ func numberKernels[T Number](t *testing.T) {
 		exactly(t, fmt.Sprint("compareVS", op), func(c trial[T]) []uint8 { CompareVS(op, c.truths, c.x, c.a); return View[uint8](c.truths) })
 	}
 	exactly(t, "clip", func(c trial[T]) []T { Clip(c.dst, c.x, c.a, c.b); return c.dst })
+	exactly(t, "copy", func(c trial[T]) []T { Copy(c.dst, c.x); return c.dst })
 	exactly(t, "fill", func(c trial[T]) []T { Fill(c.dst, c.a); return c.dst })
 	exactly(t, "select", func(c trial[T]) []T { Select(c.dst, c.truths, c.x, c.y); return c.dst })
 	exactly(t, "selectSV", func(c trial[T]) []T { Select(c.dst, c.truths, []T{c.a}, c.x); return c.dst })

@@ -444,6 +444,7 @@ TEXT ·floatsToI32AVX2(SB), NOSPLIT, $0-32
 	JL   skip1
 
 loop2:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	VMOVUPS      32(AX), Y1
 	ADDQ         $0x00000040, AX
@@ -466,9 +467,10 @@ loop2:
 	JMP          join3
 
 skip4:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -529,6 +531,7 @@ TEXT ·floatsFromI32AVX2(SB), NOSPLIT, $0-32
 	JL   skip1
 
 loop2:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	VMOVUPS      32(AX), Y1
 	ADDQ         $0x00000040, AX
@@ -551,9 +554,10 @@ loop2:
 	JMP          join3
 
 skip4:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -1713,6 +1717,7 @@ TEXT ·floatsToI64AVX2(SB), NOSPLIT, $0-32
 	JL   skip1
 
 loop2:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	VMOVUPS      32(AX), Y1
 	ADDQ         $0x00000040, AX
@@ -1735,9 +1740,10 @@ loop2:
 	JMP          join3
 
 skip4:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000008, BX
@@ -1798,6 +1804,7 @@ TEXT ·floatsFromI64AVX2(SB), NOSPLIT, $0-32
 	JL   skip1
 
 loop2:
+	PREFETCHT0   2048(AX)
 	VMOVUPS      (AX), Y0
 	VMOVUPS      32(AX), Y1
 	ADDQ         $0x00000040, AX
@@ -1820,9 +1827,10 @@ loop2:
 	JMP          join3
 
 skip4:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $0x00000040, CX
+	PREFETCHT0 2048(CX)
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    Y1, 32(CX)
+	ADDQ       $0x00000040, CX
 
 join3:
 	SUBQ $0x00000008, BX
@@ -3046,6 +3054,8 @@ TEXT ·floatsToI32AVX512(SB), NOSPLIT, $0-32
 	JL   skip1
 
 loop2:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	VMOVUPS      64(AX), Z1
 	ADDQ         $0x00000080, AX
@@ -3068,9 +3078,11 @@ loop2:
 	JMP          join3
 
 skip4:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000020, BX
@@ -3122,6 +3134,8 @@ TEXT ·floatsFromI32AVX512(SB), NOSPLIT, $0-32
 	JL   skip1
 
 loop2:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	VMOVUPS      64(AX), Z1
 	ADDQ         $0x00000080, AX
@@ -3144,9 +3158,11 @@ loop2:
 	JMP          join3
 
 skip4:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000020, BX
@@ -5904,6 +5920,8 @@ TEXT ·floatsToI64AVX512(SB), NOSPLIT, $0-32
 	JL   skip1
 
 loop2:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	VMOVUPS      64(AX), Z1
 	ADDQ         $0x00000080, AX
@@ -5926,9 +5944,11 @@ loop2:
 	JMP          join3
 
 skip4:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000010, BX
@@ -5980,6 +6000,8 @@ TEXT ·floatsFromI64AVX512(SB), NOSPLIT, $0-32
 	JL   skip1
 
 loop2:
+	PREFETCHT0   2048(AX)
+	PREFETCHT0   2112(AX)
 	VMOVUPS      (AX), Z0
 	VMOVUPS      64(AX), Z1
 	ADDQ         $0x00000080, AX
@@ -6002,9 +6024,11 @@ loop2:
 	JMP          join3
 
 skip4:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	ADDQ    $0x00000080, CX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    Z0, (CX)
+	VMOVUPS    Z1, 64(CX)
+	ADDQ       $0x00000080, CX
 
 join3:
 	SUBQ $0x00000010, BX

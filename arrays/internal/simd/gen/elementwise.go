@@ -98,6 +98,7 @@ func elementwiseKernels(m *machine) {
 	m.sliceKernel("clip", "clip", everyElement, func() { clip(m) })
 	m.sliceKernel("select", "choose", movesBits, func() { selection(m) })
 	m.sliceKernel("fill", "fill", movesBits, func() { fill(m) })
+	m.sliceKernel("copy", "copy", movesBits, func() { m.mapping(simpleWays, func(x vec) vec { return x }) })
 	m.sliceKernel("convertTo", "fromOtherFloat", floatsOnly, func() { convertFloats(m) })
 }
 

@@ -157,7 +157,16 @@ func (m *machine) streamOrScalar(name string, bit int) stream {
 	return s
 }
 
+// prefetch asks for the lines of a later turn. The processor's own prefetcher stops at each 4 KiB.
+func (s stream) prefetch(t turn) {
+	const ahead, line = 2048, 64
+	for offset := 0; t.part == nil && offset < t.ways*s.m.width; offset += line {
+		s.m.emit("PREFETCHT0", at(s.pointer, ahead+offset))
+	}
+}
+
 func (s stream) read(t turn) (v vec) {
+	s.prefetch(t)
 	if s.step == nil {
 		v = s.m.loadTurn(s.pointer, t)
 		s.m.emit("ADDQ", imm(t.ways*s.m.width), s.pointer)
@@ -171,6 +180,7 @@ func (s stream) read(t turn) (v vec) {
 }
 
 func (s stream) write(t turn, v vec) {
+	s.prefetch(t)
 	for i := range t.ways {
 		s.m.store(at(s.pointer, i*s.m.width), v.way(i), t.part)
 	}
