@@ -11,7 +11,7 @@ import (
 var floor []byte
 
 // RaiseFloor makes the collector run less often. It is for a command to call, once, and never for a library.
-func RaiseFloor() { floor = make([]byte, min(160<<20, Limit()/16)) }
+func RaiseFloor() { floor = make([]byte, min(128<<20, Limit()/16)) }
 
 // Floor returns the bytes of the live heap that hold nothing.
 func Floor() int { return len(floor) }
