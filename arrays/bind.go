@@ -10,6 +10,7 @@ import (
 	"github.com/ravel-go/ravel/arrays/internal/tensor"
 	"github.com/ravel-go/ravel/internal/graph"
 	"github.com/ravel-go/ravel/internal/observe"
+	"github.com/ravel-go/ravel/internal/reuse"
 )
 
 // A tracer stands in for an array's values while a transform follows a function.
@@ -84,6 +85,7 @@ func unescaped[T any](p *T) *T { return (*T)(unsafe.Pointer(simd.Address(p))) }
 // bindAll applies any primitive, and may keep p and in.
 func bindAll(prim graph.Prim, p *graph.Params, in ...*Array) []*Array {
 	if top := topTracer(in); top != nil {
+		reuse.Retain()
 		return top.apply(prim, p, in)
 	}
 	return reported(prim, p, in, func() []*Array { return arraysOf(kernel.RunAll(prim, p, tensorsOf(in))) })

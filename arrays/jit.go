@@ -2,6 +2,7 @@ package arrays
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +13,7 @@ import (
 	"github.com/ravel-go/ravel/internal/graph"
 	"github.com/ravel-go/ravel/internal/observe"
 	"github.com/ravel-go/ravel/internal/retrace"
+	"github.com/ravel-go/ravel/internal/reuse"
 )
 
 // Jit returns f, any function of arrays with one result, compiled. The first call with each set of
@@ -20,8 +22,12 @@ import (
 func Jit(f any) Func {
 	j := newJitted("Jit", f)
 	j.withOneResult("use JitN, which returns a list")
-	return func(arguments ...*Array) *Array { return j.run(arguments)[0] }
+	return j.runForOne
 }
+
+func (j *jitted) runForOne(arguments ...*Array) *Array { return j.run(arguments)[0] }
+
+func init() { reuse.JittedCode = reflect.ValueOf(new(jitted).runForOne).Pointer() }
 
 // JitN is Jit for a function that returns several arrays, or a list of them.
 func JitN(f any) FuncN {

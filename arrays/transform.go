@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/ravel-go/ravel/arrays/internal/fault"
+	"github.com/ravel-go/ravel/internal/reuse"
 	"github.com/ravel-go/ravel/internal/site"
 )
 
@@ -21,6 +22,7 @@ type transform struct {
 var transformsStarted atomic.Int64
 
 func (t *transform) start(op string) {
+	reuse.Retain()
 	t.op, t.depth, t.site = op, int(transformsStarted.Add(1)), site.Here(false)
 }
 

@@ -3,6 +3,8 @@ package timing
 import (
 	"runtime"
 	"time"
+
+	"github.com/ravel-go/ravel/internal/reuse"
 )
 
 // Loop is code under test that runs its own loop, so that its set-up is not
@@ -42,11 +44,13 @@ func (l Loop) measure(batches ...int) run {
 		before, after runtime.MemStats
 		start         time.Time
 		started       int
+		reused        uint64
 	)
 	l(func() int {
 		switch elapsed := time.Since(start); started {
 		case 0:
 			runtime.ReadMemStats(&before)
+			reused = reuse.Taken()
 		case 1:
 			r.first, r.total = elapsed, elapsed
 		default:
@@ -54,7 +58,7 @@ func (l Loop) measure(batches ...int) run {
 		}
 		if started == len(batches) || batches[started] == 0 {
 			runtime.ReadMemStats(&after)
-			r.bytes, r.allocations = after.TotalAlloc-before.TotalAlloc, after.Mallocs-before.Mallocs
+			r.bytes, r.allocations = after.TotalAlloc-before.TotalAlloc+reuse.Taken()-reused, after.Mallocs-before.Mallocs
 			return 0
 		}
 		started++

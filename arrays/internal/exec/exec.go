@@ -12,6 +12,7 @@ import (
 	"github.com/ravel-go/ravel/internal/graph"
 	"github.com/ravel-go/ravel/internal/interrupt"
 	"github.com/ravel-go/ravel/internal/opt"
+	"github.com/ravel-go/ravel/internal/reuse"
 )
 
 var (
@@ -20,12 +21,16 @@ var (
 	verify    = false
 )
 
-// Force makes even tiny loops fuse and use machine code, and has the optimizer's passes
+// Force makes even tiny loops fuse, use machine code and reuse memory, and has the optimizer's passes
 // verified, until restore is called. It is for tests: no other goroutine may be computing.
 func Force() (restore func()) {
 	fused, native := minFused, minNative
 	minFused, minNative, verify = 1, 0, true
-	return func() { minFused, minNative, verify = fused, native, false }
+	restoreReuse := reuse.Force()
+	return func() {
+		minFused, minNative, verify = fused, native, false
+		restoreReuse()
+	}
 }
 
 // Program is an optimized graph with a plan for running it. Several goroutines may run one at once.
@@ -99,6 +104,11 @@ func applyNode(results []*tensor.Tensor, n *graph.Node, in []*tensor.Tensor) []*
 // Plan prepares g, which holds no call, to run as it is.
 func Plan(g *graph.Graph) *Program {
 	p := &Program{graph: g}
+	for _, info := range g.Values {
+		if info.Const != nil {
+			info.Const.(*tensor.Tensor).Pin()
+		}
+	}
 	isLarge := func(info graph.Info) bool { return info.Size() >= minFused }
 	isScan := func(n graph.Node) bool { return n.Prim == graph.Scan }
 	if slices.ContainsFunc(g.Values, isLarge) || slices.ContainsFunc(g.Nodes, isScan) {
@@ -217,7 +227,7 @@ func (e environment) runNodes(nodes []graph.Node) {
 }
 
 func (e environment) runSteps(steps []step) {
-	memory := newLedger(len(e))
+	memory := make(ledger, len(e))
 	var in, out []*tensor.Tensor
 	for i := range steps {
 		interrupt.Check()
@@ -230,8 +240,9 @@ func (e environment) runSteps(steps []step) {
 			}
 			code.newJob(in, out).run()
 		} else {
+			started := reuse.Now()
 			out = s.runNode(out, in)
-			memory.track(s, out)
+			memory.track(s, out, started)
 		}
 		e.set(s.out, out)
 		clear(in)
@@ -241,7 +252,6 @@ func (e environment) runSteps(steps []step) {
 			memory.release(v)
 		}
 	}
-	memory.close()
 }
 
 // runNode appends the results of a step that is no loop.

@@ -8,6 +8,7 @@ import (
 	"github.com/ravel-go/ravel/arrays/internal/fault"
 	"github.com/ravel-go/ravel/internal/graph"
 	"github.com/ravel-go/ravel/internal/memory"
+	"github.com/ravel-go/ravel/internal/reuse"
 )
 
 // mallocgc is the only way to get collected memory that is not zeroed first. The runtime keeps it linkable.
@@ -28,7 +29,13 @@ const (
 func New(dtype graph.DType, shape []int) *Tensor {
 	size := CheckedSize(dtype, shape)
 	bytes := size * dtype.Size()
-	start := headerBytes + 2*len(shape)*intBytes
+	start, isBlock := headerBytes+2*len(shape)*intBytes, bytes >= reuse.MinBytes
+	if isBlock {
+		if data := reuse.Take(bytes); data != nil {
+			return Replacing(data, dtype, shape)
+		}
+		start += reuse.StampBytes
+	}
 	if bytes >= alignFrom {
 		start = (start + cacheLine - 1) &^ (cacheLine - 1)
 		reserve(dtype, shape, bytes)
@@ -46,6 +53,9 @@ func New(dtype graph.DType, shape []int) *Tensor {
 	t := (*Tensor)(block)
 	t.size, t.id, t.rank, t.dtype, t.flags = size, 0, uint8(len(shape)), dtype, contiguous
 	t.setContiguousShape(shape)
+	if isBlock {
+		t.stamp()
+	}
 	return t
 }
 

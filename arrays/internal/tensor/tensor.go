@@ -30,6 +30,7 @@ const (
 	contiguous flags = 1 << iota
 	literal
 	traced
+	wholeBlock // the elements are all of a reuse.Block
 )
 
 // DType returns the element type.

@@ -49,7 +49,7 @@ func (t *Tensor) View(offset int, shape, strides []int) *Tensor {
 func (t *Tensor) Reshaped(shape []int) *Tensor {
 	v := header(t.dtype, len(shape))
 	v.setContiguousShape(shape)
-	v.data, v.size, v.flags = t.data, t.size, contiguous
+	v.data, v.size, v.flags = t.data, t.size, contiguous|t.flags&wholeBlock
 	return v
 }
 

@@ -40,6 +40,9 @@ const (
 	Fatal       = vm.Fatal
 )
 
+// OperatorsPath is the package through which a session evaluates array operators.
+const OperatorsPath = lower.OperatorsPath
+
 // NewInfo returns an Info that records all that Load needs.
 func NewInfo() *types.Info { return lower.NewInfo() }
 

@@ -21,7 +21,7 @@ func Ignored(values ...any)
 func Closure(id int) any
 func Watch(id int, f any) any`
 
-	OperatorsPath   = "ravel/operators"
+	OperatorsPath   = engine.OperatorsPath
 	OperatorsSource = `package operators
 import "` + ArraysPath + `"
 func Evaluate(expression int, operands ...any) *arrays.Array`

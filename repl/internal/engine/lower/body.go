@@ -17,6 +17,7 @@ var passes = []func(*body){
 	(*body).bindParameters,
 	(*body).foldVarargs,
 	(*body).coalescePhis,
+	(*body).followArrays,
 	(*body).lowerInstructions,
 	(*body).dropDeadValues,
 	(*body).pollInLoops,
@@ -36,6 +37,9 @@ type body struct {
 	blocks []*block                 // those of the SSA form, then one for each edge that needs copies
 	block  *block                   // the one being lowered
 	at     token.Pos
+
+	arrays arrayUses
+	lends  bool // whether a call so far may have given the frame a lease
 }
 
 // block is a basic block.
@@ -91,6 +95,7 @@ func (b *body) lowerInstructions() {
 		for _, instr := range source.Instrs {
 			if !b.folded[instr] {
 				b.locate(position(instr))
+				b.beforeInstruction(instr)
 				b.instruction(instr)
 			}
 		}

@@ -17,7 +17,7 @@ func (b *body) foldVarargs() {
 	for _, block := range b.fn.source.Blocks {
 		for _, instr := range block.Instrs {
 			call, ok := instr.(*ssa.Call)
-			if !ok || !call.Call.Signature().Variadic() || !inArrays(call.Call.StaticCallee()) {
+			if !ok || !call.Call.Signature().Variadic() || pathOf(call.Call.StaticCallee()) != arraysPath {
 				continue
 			}
 			if list, ok := call.Call.Args[len(call.Call.Args)-1].(*ssa.Slice); ok {
@@ -27,8 +27,12 @@ func (b *body) foldVarargs() {
 	}
 }
 
-func inArrays(fn *ssa.Function) bool {
-	return fn != nil && fn.Object() != nil && fn.Object().Pkg() != nil && fn.Object().Pkg().Path() == arraysPath
+// pathOf returns the package that declares fn, if any.
+func pathOf(fn *ssa.Function) string {
+	if fn == nil || fn.Object() == nil || fn.Object().Pkg() == nil {
+		return ""
+	}
+	return fn.Object().Pkg().Path()
 }
 
 func (b *body) foldList(list *ssa.Slice) {

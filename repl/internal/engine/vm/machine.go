@@ -23,7 +23,8 @@ type Machine struct {
 	OnFailure func(*Failure) // hears of failures that no Run is there to return
 	Locate    func(Call) site.Frame
 
-	spawned atomic.Int64 // how many goroutines run code besides those of Run
+	spawned atomic.Int64  // how many goroutines run code besides those of Run
+	started atomic.Uint64 // and how many ever have
 
 	mu      sync.Mutex
 	running []*job // the outermost first

@@ -20,6 +20,9 @@ type thread struct {
 	doomed  bool // whether job.doomed counts it
 	leaving bool // whether runtime.Goexit is unwinding it
 	leftAt  Trace
+
+	leases     []lease
+	sawStarted uint64 // Machine.started, when the leases were last checked against it
 }
 
 var threads sync.Map // by abi.Goroutine
@@ -39,6 +42,7 @@ func (t *thread) main(root *Frame, do func(*Frame)) {
 	if t.spawned {
 		t.job.machine.spawned.Add(1)
 		defer t.job.machine.spawned.Add(-1)
+		t.job.machine.started.Add(1)
 		t.job.active.Add(1)
 		defer t.job.active.Add(-1)
 	}
