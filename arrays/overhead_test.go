@@ -60,7 +60,7 @@ func layoutWorkloads() []workload {
 		{"split sections", 6, func() { wide.Split(64, 1) }},
 		{"slice view", 1, func() { cube.Index(":, 1:, 2:") }},
 		{"slice copy", 6, func() { cube.Index(":, 1:, 2:").Copy() }},
-		{"slice step copy", 6, func() { cube.Index("::-1, ::2, :, ::-3").Copy() }},
+		{"slice step copy", 2, func() { cube.Index("::-1, ::2, :, ::-3").Copy() }},
 		{"hstack one array", 7, func() { arrays.Hstack(rows) }},
 		{"stack hard", 30, func() { arrays.Hstack(arrays.Hstack(arrays.Hstack(arrays.Hstack(blocks)))) }},
 	}

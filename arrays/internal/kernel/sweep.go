@@ -5,20 +5,27 @@ import (
 	"sync/atomic"
 
 	"github.com/ravel-go/ravel/arrays/internal/parallel"
+	"github.com/ravel-go/ravel/arrays/internal/simd"
 )
 
 // grain is the elements of cheap work that are worth handing to another thread.
 var grain = 1 << 15
 
-// sharedBytes is the size of result from which threads pay even below the grain. New memory
-// is in no cache, and each core can fetch only so many lines at a time.
-const sharedBytes = 48 << 10
+const (
+	// sharedBytes is the size of result from which threads pay even below the grain, as each core brings its own cache.
+	sharedBytes = 128 << 10
+	// oversizeBytes is the size of result that would not stay cached, and so is written in pieces that pass the caches by.
+	oversizeBytes = 16 << 20
+)
 
-// grainFor returns the elements of a new result that a thread writes at a time, at most that many.
+// grainFor returns the elements of a new result that a thread writes at a time, which is usually at most that many.
 func grainFor(size, width, most int) int {
 	const parts, unit = 4, 64 // the unit keeps threads out of each other's cache lines
-	if size*width < sharedBytes {
+	switch bytes := size * width; {
+	case bytes < sharedBytes:
 		return most
+	case bytes >= oversizeBytes:
+		return simd.UncachedBytes / width
 	}
 	return min(most, ceilDiv(size, parts*unit)*unit)
 }

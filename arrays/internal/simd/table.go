@@ -56,8 +56,7 @@ const (
 )
 
 // UncachedBytes is the size from which one call writes its result around the caches, unless it works in place.
-// So large a result is taken to be new memory, whose old contents it would be a waste to fetch.
-const UncachedBytes = 64 << 10
+const UncachedBytes = 1 << 20
 
 // bypassPays is false on Skylake servers and their kin, whose AVX-512 lacks VBMI: there it is quicker to prefetch.
 var bypassPays = !cpu.X86.HasAVX512F || cpu.X86.HasAVX512VBMI

@@ -50,6 +50,7 @@ var (
 		"for range 2 { # = $ }", "for _, element := range $[:2] { # = $ + element }",
 		"kept = append(kept, $)", "keep($)", "keepAll($)", "keepGlobal()", "bump()", "boxed.held = $", "putter(boxed).Put($)",
 		"table[len(table)] = $", "later = append(later, $.Copy)", "queue <- $; # = <-queue", "defer keep($)",
+		"u = $.Add(1); kept = reflect.Append(reflect.ValueOf(kept), reflect.ValueOf(&u).Elem()).Interface().([]*arrays.Array)",
 		"go func() { queue <- u }(); keep(<-queue)", "{ list := arrays.List{$}; # = $; keep(list[0]) }", "{ held := any($); # = $; # = $.Add(held) }",
 	}
 )
