@@ -3,27 +3,48 @@ package session
 import (
 	"runtime"
 	"runtime/metrics"
+	"sync/atomic"
+	"time"
 
 	"github.com/ravel-go/ravel/internal/memory"
 )
 
 const (
 	// collectAfter is how many bytes cells allocate before their garbage is collected between them.
-	collectAfter = 64 << 20
-	// smallHeap is left alone, since the runtime would give its free pages back, and the next cell would pay for new ones.
-	smallHeap = 224 << 20
+	collectAfter = 6 << 20
+	// largeHeap is the size from which the next cell must wait for that, if they have allocated a quarter as much.
+	largeHeap = 224 << 20
+	// quickHeap is the most memory with pointers that a quick collection covers. Arrays hold none.
+	quickHeap = 32 << 20
+	// idleAfter lets the reply go first, and is longer than the gap between queued cells.
+	idleAfter = 3 * time.Millisecond
 )
 
-// collectAfterLargeCells lets the next cell reuse the memory of the arrays that this one has rebound. Left
-// alone, the collector measures the heap while a cell holds its old and its new arrays, and allows twice that.
-func (s *Session) collectAfterLargeCells() {
-	allocated := heapBytes("/gc/heap/allocs:bytes")
-	if allocated-s.collected < collectAfter || heapBytes("/memory/classes/heap/objects:bytes")-memory.Floor() < smallHeap {
-		return
+// collector frees the garbage of cells between them, so that the next one finds memory that needs no new pages.
+// Left alone, the runtime measures the heap while a cell holds its old and its new arrays, and allows twice that.
+type collector struct {
+	collected atomic.Int64 // the bytes that had been allocated by the last collection
+	idle      *time.Timer
+}
+
+func (c *collector) cellStarts() {
+	if c.idle != nil {
+		c.idle.Stop()
 	}
-	// Arrays hold no pointers, so a collection is quick unless other data fills the heap.
-	if s.collected = allocated; heapBytes("/gc/scan/heap:bytes") < collectAfter {
+}
+
+func (c *collector) cellEnded() {
+	allocated := heapBytes("/gc/heap/allocs:bytes")
+	collect := func() {
+		c.collected.Store(int64(allocated))
 		runtime.GC()
+	}
+	switch garbage := allocated - int(c.collected.Load()); {
+	case garbage < collectAfter || heapBytes("/gc/scan/heap:bytes") > quickHeap:
+	case garbage > largeHeap/4 && heapBytes("/memory/classes/heap/objects:bytes")-memory.Floor() > largeHeap:
+		collect()
+	default:
+		c.idle = time.AfterFunc(idleAfter, collect)
 	}
 }
 

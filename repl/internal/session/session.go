@@ -30,7 +30,7 @@ type Session struct {
 	ctx            context.Context // ends when the running cell is interrupted
 	results        results
 	scripts        int // how many %run are in progress
-	collected      int // how many bytes the process had allocated at the last collection between cells
+	collector      collector
 	previousFolder string
 
 	recordings []*recording // the innermost last
@@ -140,11 +140,12 @@ func (s *Session) runCounted(code front.Span, m manner) error {
 	s.history = append(s.history, Entry{Count: m.count, Source: code.Text()})
 	s.state.Unlock()
 	s.record(func(j *export.Journal) { j.Begin(fmt.Sprintf("In[%d]", m.count)) })
+	s.collector.cellStarts()
 	err := survive(func() error { return s.runCell(code, m) })
 	if err != nil {
 		s.record((*export.Journal).Fail)
 	}
-	s.collectAfterLargeCells()
+	s.collector.cellEnded()
 	s.state.Lock()
 	defer s.state.Unlock()
 	s.history[m.count-1].Failed = err != nil
