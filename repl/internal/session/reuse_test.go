@@ -7,7 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ravel-go/ravel/arrays"
 	"github.com/ravel-go/ravel/internal/reuse"
+	"github.com/ravel-go/ravel/repl/internal/engine"
+	"github.com/ravel-go/ravel/repl/internal/front"
 )
 
 const reusePrelude = `
@@ -108,6 +111,68 @@ func TestReusingDeadArraysChangesNoResult(t *testing.T) {
 	}
 }
 
+func TestAnArrayThatCanBeReachedKeepsItsValues(t *testing.T) {
+	defer reuse.Force()()
+	s := newTestSession(t)
+	outputOf(t, s, `x := arrays.Arange(3.0)
+		var shared, kept *arrays.Array
+		func churn() { for range 3 { _ = x.Neg().Neg() } }`)
+	for _, body := range []string{
+		"var varargs [1]*arrays.Array; varargs[0] = x.Add(1); _ = arrays.Stack(varargs[:], 0); _ = x.Neg(); kept = varargs[0]",
+		"var slicelit [1]*arrays.Array; slicelit[0] = x.Add(1); first := &slicelit[0]; _ = arrays.Stack(slicelit[:], 0); _ = x.Neg(); kept = *first",
+		"var slicelit [2]*arrays.Array; for i := range 2 { slicelit[i] = x.Add(1) }; kept = arrays.Stack(slicelit[:], 0)[0]",
+		"varargs := [1]int{1}; varargs[0]--; kept = x.Add(1).Reshape(1, 3).Sum(varargs[:]...)",
+		`done := make(chan bool); shared = x.Add(1)
+			go func() { kept, shared = shared, nil; done <- true }()
+			churn(); <-done`,
+		`ready, done := make(chan bool), make(chan bool)
+			go func() { <-ready; kept, shared = shared, nil; done <- true }()
+			func() { defer close(ready); shared = x.Add(1) }()
+			churn(); <-done`,
+	} {
+		if got := outputOf(t, s, "func() { "+body+" }(); churn(); fmt.Println(kept.Ints())"); got != "[1 2 3]\n" {
+			t.Errorf("%s\nprinted %s", body, got)
+		}
+	}
+}
+
+func TestCompiledCodeThatArraysCallsMayKeepAGlobal(t *testing.T) {
+	defer reuse.Force()()
+	var current, kept *arrays.Array
+	s := newTestSession(t)
+	s.engine.Add(engine.Package{
+		Path:    "model",
+		Source:  `package model; import "` + front.ArraysPath + `"; var Current *arrays.Array; func Save()`,
+		Symbols: map[string]any{"Current": &current, "Save": func() { kept = current }},
+	})
+	output := outputOf(t, s, `import "model"
+		func() { x := arrays.Arange(3); model.Current = x.Add(1); _ = arrays.Try(model.Save); model.Current = nil; _ = x.Neg() }()`)
+	if output != "" || fmt.Sprint(kept.Ints()) != "[1 2 3]" {
+		t.Errorf("kept %v %s", kept, output)
+	}
+}
+
+// Without a bound on the analysis, the first would have it follow 2⁶⁰ paths.
+func TestFunctionsWithTooManyArraysToFollow(t *testing.T) {
+	defer reuse.Force()()
+	lines := func(count int, format string) string {
+		var text strings.Builder
+		for i := range count {
+			fmt.Fprintf(&text, format+"\n", i, i+1)
+		}
+		return text.String()
+	}
+	s := newTestSession(t)
+	for body, want := range map[string]string{
+		"l0 := []any{x.Add(1)}\n" + lines(60, "l%[2]d := []any{l%[1]d, l%[1]d}") + "_ = l60":                "1\n",
+		"a0 := x\n" + lines(1000, "a%[2]d := a%[1]d.Add(1)") + lines(1000, "x = x.Add(a%[2]d.Sub(a%[1]d))"): "1001\n",
+	} {
+		if got := outputOf(t, s, "func() { x := arrays.New(1)\n"+body+"\nfmt.Println(x.Int()) }()"); got != want {
+			t.Errorf("%.60s…\nprinted %s", body, got)
+		}
+	}
+}
+
 func TestALoopOfLargeOpsNeedsLittleNewMemory(t *testing.T) {
 	s := newTestSession(t)
 	outputOf(t, s, `u := arrays.Ones(1 << 17)
@@ -124,8 +189,8 @@ func TestALoopOfLargeOpsNeedsLittleNewMemory(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		output := outputOf(t, s, cell)
 		runtime.ReadMemStats(&after)
-		if arrays := (after.TotalAlloc - before.TotalAlloc) >> 20; output != "" || arrays > 40 {
-			t.Errorf("%s took new memory for %d arrays: %s", cell, arrays, output)
+		if made := (after.TotalAlloc - before.TotalAlloc) >> 20; output != "" || made > 40 {
+			t.Errorf("%s took new memory for %d arrays: %s", cell, made, output)
 		}
 	}
 }

@@ -38,7 +38,7 @@ type body struct {
 	block  *block                   // the one being lowered
 	at     token.Pos
 
-	arrays arrayUses
+	arrays *arrayUses
 	lends  bool // whether a call so far may have given the frame a lease
 }
 

@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -11,17 +10,27 @@ import (
 // maxLive is the most arrays that a sweep looks at. Where more are live, there is none.
 const maxLive = 32
 
+// effortEach bounds the analysis, in visits for each instruction, so that its time is linear.
+// A function that needs more has too many arrays live for most sweeps, and gets none.
+const effortEach = 2 * maxLive
+
 // arrayUses is what a function does with its arrays, so that the run-time system can tell when one is dead.
 type arrayUses struct {
-	escapes map[ssa.Instruction][]ssa.Value // those that an instruction puts out of sight
-	packed  map[ssa.Instruction][]ssa.Value // those that a call gets inside an interface or a list
-	live    map[ssa.Instruction][]ssa.Value // those that a call or a return, or what follows it, uses
+	escapes arraysAt // those that an instruction puts out of sight
+	packed  arraysAt // those that a call gets inside an interface or a list
+	live    arraysAt // those that a call or a return, or what follows it, uses
+
+	order  map[ssa.Instruction]int // in its block
+	effort int                     // the visits that are left
 }
+
+type arraysAt map[ssa.Instruction][]ssa.Value
+
+func (u *arrayUses) gaveUp() bool { return u.effort < 0 }
 
 // followArrays sorts the uses of each array. Any that is not known to be harmless is an escape.
 func (b *body) followArrays() {
-	b.arrays = arrayUses{map[ssa.Instruction][]ssa.Value{}, map[ssa.Instruction][]ssa.Value{}, map[ssa.Instruction][]ssa.Value{}}
-	order := map[ssa.Instruction]int{}
+	u := &arrayUses{escapes: arraysAt{}, packed: arraysAt{}, live: arraysAt{}, order: map[ssa.Instruction]int{}}
 	var values []ssa.Value
 	for _, v := range b.fn.source.Params {
 		values = append(values, v)
@@ -31,23 +40,19 @@ func (b *body) followArrays() {
 	}
 	for _, k := range b.fn.source.Blocks {
 		for i, instr := range k.Instrs {
-			if order[instr] = i; isArray(valueType(instr)) {
-				values = append(values, instr.(ssa.Value))
+			u.order[instr] = i
+			if v, ok := instr.(ssa.Value); ok {
+				values = append(values, v)
 			}
 		}
 	}
+	u.effort = effortEach * len(u.order)
 	for _, v := range values {
 		if isArray(v.Type()) {
-			b.arrays.markLive(v, b.arrays.sortUses(v), order)
+			u.markLive(v, u.sortUses(v))
 		}
 	}
-}
-
-func valueType(instr ssa.Instruction) types.Type {
-	if v, ok := instr.(ssa.Value); ok {
-		return v.Type()
-	}
-	return types.Typ[types.Invalid]
+	b.arrays = u
 }
 
 func isArray(t types.Type) bool {
@@ -60,13 +65,13 @@ func isArray(t types.Type) bool {
 }
 
 // sortUses notes where an array escapes or is passed packed, and returns all the instructions that need it.
-func (u arrayUses) sortUses(v ssa.Value) []ssa.Instruction {
+func (u *arrayUses) sortUses(v ssa.Value) []ssa.Instruction {
 	uses := slices.Clone(*v.Referrers())
 	for _, use := range *v.Referrers() {
 		if staysInSight(v, use) {
 			continue
 		}
-		calls, ok := packedFor(use)
+		calls, ok := u.packedFor(use)
 		if !ok {
 			u.escapes[use] = append(u.escapes[use], v)
 			continue
@@ -96,7 +101,7 @@ func staysInSight(v ssa.Value, use ssa.Instruction) bool {
 }
 
 // packedFor returns the calls for whose arguments a use puts its operand in an interface or a list, if that is all that it does.
-func packedFor(use ssa.Instruction) (calls []ssa.Instruction, ok bool) {
+func (u *arrayUses) packedFor(use ssa.Instruction) (calls []ssa.Instruction, ok bool) {
 	var packed ssa.Value
 	switch use := use.(type) {
 	case *ssa.MakeInterface:
@@ -108,11 +113,14 @@ func packedFor(use ssa.Instruction) (calls []ssa.Instruction, ok bool) {
 		return nil, false
 	}
 	for _, next := range *packed.Referrers() {
-		if call, isCall := next.(*ssa.Call); isCall && staysInSight(packed, call) && call.Call.Value != packed {
+		if u.effort--; u.gaveUp() {
+			return nil, false
+		}
+		if call, isCall := next.(*ssa.Call); isCall && staysInSight(packed, call) {
 			calls = append(calls, call)
 			continue
 		}
-		further, ok := packedFor(next)
+		further, ok := u.packedFor(next)
 		if !ok {
 			return nil, false
 		}
@@ -127,35 +135,44 @@ func listAround(address ssa.Value) ssa.Value {
 	if !ok {
 		return nil
 	}
-	if array, ok := element.X.(*ssa.Alloc); ok && (array.Comment == "varargs" || array.Comment == "slicelit") {
-		for _, use := range *array.Referrers() {
-			if list, ok := use.(*ssa.Slice); ok {
-				return list
-			}
-		}
+	array, ok := element.X.(*ssa.Alloc)
+	if !ok {
+		return nil
+	}
+	uses := *array.Referrers()
+	if list, ok := uses[len(uses)-1].(*ssa.Slice); ok && (isVarargs(list) || isLiteral(list)) {
+		return list
 	}
 	return nil
 }
 
+// isLiteral reports whether a slice is made by a composite literal. As in isVarargs, the comment alone could be a variable's name.
+func isLiteral(list *ssa.Slice) bool {
+	array, ok := list.X.(*ssa.Alloc)
+	return ok && array.Comment == "slicelit" && list.Pos() == array.Pos()
+}
+
 // markLive adds v to the calls and returns that lie between its definition and one of its uses.
-func (u arrayUses) markLive(v ssa.Value, uses []ssa.Instruction, order map[ssa.Instruction]int) {
+func (u *arrayUses) markLive(v ssa.Value, uses []ssa.Instruction) {
 	definition, _ := v.(ssa.Instruction)
 	reached := map[*ssa.BasicBlock]int{} // how many of its first instructions have been visited
 	var visit func(k *ssa.BasicBlock, count int)
 	visit = func(k *ssa.BasicBlock, count int) {
 		from, defines := reached[k], definition != nil && definition.Block() == k
-		if count <= from {
+		if count <= from || u.gaveUp() {
 			return
 		}
 		if reached[k] = count; defines {
-			from = max(from, order[definition]+1)
+			from = max(from, u.order[definition]+1)
 		}
+		u.effort -= max(count-from, 0)
 		for _, instr := range k.Instrs[min(from, count):count] {
 			if sweepsAt(instr) && len(u.live[instr]) <= maxLive {
 				u.live[instr] = append(u.live[instr], v)
 			}
 		}
 		if from == 0 {
+			u.effort -= len(k.Preds)
 			for _, before := range k.Preds {
 				visit(before, len(before.Instrs))
 			}
@@ -164,7 +181,7 @@ func (u arrayUses) markLive(v ssa.Value, uses []ssa.Instruction, order map[ssa.I
 	for _, use := range uses {
 		phi, ok := use.(*ssa.Phi)
 		if !ok {
-			visit(use.Block(), order[use]+1)
+			visit(use.Block(), u.order[use]+1)
 			continue
 		}
 		for edge, before := range phi.Block().Preds {
@@ -183,22 +200,26 @@ func sweepsAt(instr ssa.Instruction) bool {
 	return false
 }
 
-// meetsOthers reports whether an instruction can let compiled code on another goroutine read a global.
-func meetsOthers(instr ssa.Instruction) bool {
-	switch instr := instr.(type) {
-	case *ssa.Send, *ssa.Select:
-		return true
-	case *ssa.UnOp:
-		return instr.Op == token.ARROW
-	}
-	return false
-}
-
-// borrows reports whether a compiled function is known to read no global, and to keep its arguments only in the arrays that it returns.
-func borrows(fn *ssa.Function) bool {
+// readsNoGlobal reports whether a compiled function is known to run no code that may read one.
+func readsNoGlobal(fn *ssa.Function) bool {
 	if path := pathOf(fn); path != arraysPath && path != OperatorsPath && path != "math" {
 		return false
 	}
+	for parameter := range fn.Signature.Params().Variables() {
+		switch t := parameter.Type().Underlying().(type) {
+		case *types.Signature:
+			return false
+		case *types.Interface:
+			if t.NumMethods() > 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// returnsInSight reports whether a function's results can hold arrays only by being them.
+func returnsInSight(fn *ssa.Function) bool {
 	for result := range fn.Signature.Results().Variables() {
 		t := result.Type().Underlying()
 		if list, ok := t.(*types.Slice); ok {

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"go/token"
 	"slices"
 	"unsafe"
 
@@ -28,6 +29,18 @@ func (b *body) beforeInstruction(instr ssa.Instruction) {
 	}
 }
 
+// meetsOthers reports whether an instruction can let another goroutine use a global.
+// So can a go statement and close, which share the globals themselves, as close may be deferred.
+func meetsOthers(instr ssa.Instruction) bool {
+	switch instr := instr.(type) {
+	case *ssa.Send, *ssa.Select:
+		return true
+	case *ssa.UnOp:
+		return instr.Op == token.ARROW
+	}
+	return false
+}
+
 // noteGlobal follows a store.
 func (b *body) noteGlobal(s *ssa.Store) {
 	if _, global := s.Addr.(*ssa.Global); global && isArray(s.Val.Type()) {
@@ -52,75 +65,100 @@ func (b *body) slotsOf(values []ssa.Value) (slots []int) {
 }
 
 func (b *body) liveAt(instr ssa.Instruction) (slots []int, ok bool) {
-	if live := b.arrays.live[instr]; len(live) <= maxLive {
+	if live := b.arrays.live[instr]; len(live) <= maxLive && !b.arrays.gaveUp() {
 		return b.slotsOf(live), true
 	}
 	return nil, false
 }
 
-// leasingCall is callStep for a call that is made at once. It first frees dead arrays for the callee's use.
+// handover is what a call does to the frame's leases.
+type handover struct {
+	live   []int // the slots whose arrays are still to be used
+	sweeps bool  // false where those are not known
+	packed []int // the arguments that go inside an interface or a list
+	all    []int // those, and the plain ones
+	result int   // the slot of a result that may get a lease, or negative
+}
+
+func (b *body) handover(v *ssa.Call) *handover {
+	h := &handover{packed: b.slotsOf(b.arrays.packed[v]), result: -1}
+	h.live, h.sweeps = b.liveAt(v)
+	h.all = slices.Clone(h.packed)
+	for _, argument := range v.Call.Args {
+		if isArray(argument.Type()) {
+			h.all = append(h.all, b.slot(argument))
+		}
+	}
+	if isArray(v.Type()) {
+		h.result = b.slot(v)
+	}
+	return h
+}
+
+// prepare ends the leases of the arguments that the callee may keep, and frees dead arrays for its use.
+func (h *handover) prepare(f *vm.Frame, kept []int) {
+	if f.Escape(kept); h.sweeps {
+		f.Sweep(h.live)
+	}
+}
+
+// leasingCall is callStep for a call that is made at once.
 func (b *body) leasingCall(v *ssa.Call, c operands) vm.Step {
 	if v.Call.IsInvoke() {
 		return b.callStep(&v.Call, c)
 	}
-	live, sweeps := b.liveAt(v)
-	packed := b.slotsOf(b.arrays.packed[v])
-	all := slices.Concat(packed, b.slotsOf(slices.DeleteFunc(slices.Clone(v.Call.Args), func(arg ssa.Value) bool { return !isArray(arg.Type()) })))
-	prepare := func(f *vm.Frame, escaping []int) {
-		if f.Escape(escaping); sweeps {
-			f.Sweep(live)
-		}
+	if static, ok := v.Call.Value.(*ssa.Function); ok {
+		return b.leasingStaticCall(static, b.handover(v), c)
 	}
-	result := -1
-	if isArray(v.Type()) {
-		result = c.out[0].Slot
-	}
+	return b.leasingValueCall(b.handover(v), c)
+}
 
-	static, ok := v.Call.Value.(*ssa.Function)
-	if !ok {
-		value, in := c.in[0].Slot, c.in[1:]
-		caller := abi.NewCaller(in, c.out)
-		b.lends = b.lends || result >= 0
-		return func(f *vm.Frame) {
-			switch fn := abi.Func(deref(f, value)); {
-			case result >= 0 && vm.IsJitted(fn):
-				if f.HasLeases() {
-					prepare(f, nil)
-				}
-				f.Lend(fn, caller, result)
-				return
-			case !f.HasLeases():
-			case abi.Forwarded(fn) != nil:
-				prepare(f, packed)
-			default:
-				prepare(f, all)
-			}
-			f.CallValue(abi.Func(pointer(f, value)), caller, in, c.out)
-		}
+func (b *body) leasingStaticCall(static *ssa.Function, h *handover, c operands) vm.Step {
+	fn, kept := b.callee(static), h.all
+	if fn.interpreted != nil {
+		kept = h.packed // it follows the others itself
 	}
-
-	fn, escaping := b.callee(static), all
-	call := staticCall(fn, c)
-	switch {
-	case fn.interpreted != nil:
-		escaping = packed
-	case fn.compiled != nil && borrows(static):
-		caller := abi.NewCaller(c.in, c.out)
-		b.lends = b.lends || result >= 0
+	if fn.compiled == nil || !readsNoGlobal(static) {
+		call := staticCall(fn, c)
 		return func(f *vm.Frame) {
 			if f.HasLeases() {
-				prepare(f, nil)
+				h.prepare(f, kept)
 			}
-			f.Lend(fn.compiled, caller, result)
+			call(f)
 		}
-	case fn.compiled != nil && pathOf(static) == arraysPath:
-		caller := abi.NewCaller(c.in, c.out)
-		call = func(f *vm.Frame) { f.Lend(fn.compiled, caller, -1) }
 	}
+	if returnsInSight(static) {
+		kept, b.lends = nil, b.lends || h.result >= 0
+	}
+	caller := abi.NewCaller(c.in, c.out)
 	return func(f *vm.Frame) {
 		if f.HasLeases() {
-			prepare(f, escaping)
+			h.prepare(f, kept)
 		}
-		call(f)
+		f.Lend(fn.compiled, caller, h.result)
+	}
+}
+
+func (b *body) leasingValueCall(h *handover, c operands) vm.Step {
+	value, in := c.in[0].Slot, c.in[1:]
+	caller := abi.NewCaller(in, c.out)
+	b.lends = b.lends || h.result >= 0
+	return func(f *vm.Frame) {
+		fn := abi.Func(deref(f, value))
+		if h.result >= 0 && vm.IsJitted(fn) {
+			if f.HasLeases() {
+				h.prepare(f, nil)
+			}
+			f.Lend(fn, caller, h.result)
+			return
+		}
+		switch {
+		case !f.HasLeases():
+		case abi.Forwarded(fn) != nil:
+			h.prepare(f, h.packed)
+		default:
+			h.prepare(f, h.all)
+		}
+		f.CallValue(fn, caller, in, c.out)
 	}
 }

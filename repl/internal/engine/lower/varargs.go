@@ -20,7 +20,7 @@ func (b *body) foldVarargs() {
 			if !ok || !call.Call.Signature().Variadic() || pathOf(call.Call.StaticCallee()) != arraysPath {
 				continue
 			}
-			if list, ok := call.Call.Args[len(call.Call.Args)-1].(*ssa.Slice); ok {
+			if list, ok := call.Call.Args[len(call.Call.Args)-1].(*ssa.Slice); ok && isVarargs(list) {
 				b.foldList(list)
 			}
 		}
@@ -35,11 +35,15 @@ func pathOf(fn *ssa.Function) string {
 	return fn.Object().Pkg().Path()
 }
 
-func (b *body) foldList(list *ssa.Slice) {
+// isVarargs reports whether a slice gathers a call's last arguments. A variable
+// may have that name too, but the expression that slices it has a position.
+func isVarargs(list *ssa.Slice) bool {
 	array, ok := list.X.(*ssa.Alloc)
-	if !ok || array.Comment != "varargs" {
-		return
-	}
+	return ok && array.Comment == "varargs" && !list.Pos().IsValid()
+}
+
+func (b *body) foldList(list *ssa.Slice) {
+	array := list.X.(*ssa.Alloc)
 	var stores []*ssa.Store
 	for _, use := range *array.Referrers() {
 		if address, ok := use.(*ssa.IndexAddr); ok {

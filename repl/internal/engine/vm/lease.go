@@ -91,7 +91,7 @@ func (f *Frame) Escape(slots []int) {
 	f.thread.leases = slices.DeleteFunc(f.thread.leases, func(l lease) bool { return l.isInSlot(f, slots) })
 }
 
-// Share ends the leases that globals have held, since code that is not interpreted may now read them.
+// Share ends the leases that globals have held, since compiled code or another goroutine may now read them.
 func (f *Frame) Share() { f.thread.share() }
 
 func (t *thread) share() {
@@ -112,7 +112,7 @@ func (f *Frame) Stored(global *unsafe.Pointer) {
 	}
 }
 
-// noticeGoroutines shares the globals if a goroutine has started since the last look.
+// noticeGoroutines shares the globals if a goroutine has started since the last look, for code that reads them without a lock.
 func (t *thread) noticeGoroutines() {
 	if started := t.job.machine.started.Load(); started != t.sawStarted {
 		t.sawStarted = started

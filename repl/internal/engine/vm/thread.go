@@ -54,6 +54,7 @@ func (t *thread) main(root *Frame, do func(*Frame)) {
 
 // Go is the go statement.
 func (f *Frame) Go(d Deferred) {
+	f.Share()
 	t := &thread{job: f.thread.job, spawned: true}
 	go t.main(&Frame{Slots: d.Slots, own: d.Slots, code: f.code, pc: f.pc}, d.Call)
 }
