@@ -6,10 +6,14 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ravel-go/ravel/arrays"
 	"github.com/ravel-go/ravel/arrays/internal/tensor"
 )
+
+// A file does not say which code page it is in, so its letters could only be guessed.
+var errEncoding = errors.New(`is not UTF-8; save the file again as "CSV UTF-8"`)
 
 // tableReader gathers the cells of a table.
 type tableReader struct {
@@ -27,6 +31,11 @@ func readTable(r io.Reader, usual rune, o Options) (*Table, error) {
 	t, err := newTableReader(r, usual, o)
 	if err != nil {
 		return nil, err
+	}
+	for _, c := range t.columns {
+		if !utf8.ValidString(c.name) {
+			return nil, fmt.Errorf("the name of column %d, %.40q, %w", c.place+1, c.name, errEncoding)
+		}
 	}
 	return t.read()
 }
@@ -108,7 +117,11 @@ func (t *tableReader) add(r *row) error {
 	}
 	for i, c := range t.columns {
 		if c.isText {
-			t.text[i] = append(t.text[i], strings.Clone(strings.TrimSpace(r.cells[c.place])))
+			cell := strings.TrimSpace(r.cells[c.place])
+			if !utf8.ValidString(cell) {
+				return fmt.Errorf("line %d, column %d: %.40q %w", r.line, c.place+1, cell, errEncoding)
+			}
+			t.text[i] = append(t.text[i], strings.Clone(cell))
 			continue
 		}
 		v, err := t.parse(r.cells[c.place])

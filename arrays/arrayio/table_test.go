@@ -56,6 +56,21 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestTextInAnotherEncoding(t *testing.T) {
+	for content, want := range map[string]string{
+		"Ort;Gr\xf6\xdfe\nBonn;1\n":   `the name of column 2, "Gr\xf6\xdfe", is not UTF-8`,
+		"Ort;km\nBonn;1\nK\xf6ln;2\n": `line 3, column 1: "K\xf6ln" is not UTF-8`,
+		"Gr\xf6\xdfen\n\na;b\n1;2\n":  "[a b] [1 2] [1 2]",
+	} {
+		if got := describe(LoadTable(fileWith(t, "a.csv", content))); !strings.Contains(got, want) {
+			t.Errorf("%q gave %s", content, got)
+		}
+	}
+	if x, err := Load(fileWith(t, "a.csv", "\xb0C;km\n1;2\n")); err != nil || fmt.Sprint(x.Floats()) != "[1 2]" {
+		t.Errorf("the numbers alone gave %v, %v", x, err)
+	}
+}
+
 func TestTables(t *testing.T) {
 	for _, c := range []struct {
 		content string
