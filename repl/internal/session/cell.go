@@ -13,8 +13,16 @@ type manner struct {
 	all    bool   // every top-level expression is shown, and not only the last
 	silent bool   // none is
 	hold   *value // takes the last value, in place of its being shown
-	// around is called with each stretch of the code, once that is compiled. It must call run, or be nil.
+	// around is called with each command, and each stretch of Go once that is compiled. It must call run, or be nil.
 	around func(run func())
+}
+
+func (m manner) within(run func()) {
+	if m.around == nil {
+		run()
+	} else {
+		m.around(run)
+	}
 }
 
 // execution is a step that is running.
@@ -124,19 +132,15 @@ func (s *Session) runStep(e *execution, cell *front.Cell) error {
 	if step.Defers {
 		e.atEnd = func() {
 			e.event.Ended = len(step.Statements)
-			rest <- survive(func() error { return s.finishCell(cell, m) })
+			inner := m
+			inner.around = nil // this step is within it already
+			rest <- survive(func() error { return s.finishCell(cell, inner) })
 		}
 	}
 	main := function[func()](s.engine.Func(step.Main))
 	s.engine.Forget(step.Main)
 	outer := s.enter(e)
-	err := s.guarded(func() {
-		if m.around == nil {
-			main()
-		} else {
-			m.around(main)
-		}
-	})
+	err := s.guarded(func() { m.within(main) })
 	s.enter(outer)
 	s.state.Lock()
 	reached := e.reached

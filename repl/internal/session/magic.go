@@ -92,7 +92,8 @@ func (s *Session) runCommand(c *front.Command, last bool, m manner) error {
 		return err
 	}
 	call, events := &invocation{Command: c, manner: m}, s.journal.Len()
-	if err := row.run(s, call); err != nil {
+	call.manner.around = nil // it is around the whole command, and so around any code that this runs
+	if m.within(func() { err = row.run(s, call) }); err != nil {
 		return placed(err, c)
 	}
 	if s.journal.Len() == events { // else the code that it ran speaks for it
@@ -121,15 +122,10 @@ func (s *Session) capture(c *front.Command, v value) error {
 }
 
 // runCode runs Go for a magic, as part of the session. The value of its last expression becomes the magic's.
-// Unless around is nil, it is called with each stretch of the code once that is compiled, and must call run.
+// around is that of its manner.
 func (s *Session) runCode(c *invocation, code front.Span, around func(run func())) error {
 	m := c.manner
-	m.count, m.hold = 0, &c.value
-	if outer := m.around; outer == nil {
-		m.around = around
-	} else if around != nil {
-		m.around = func(run func()) { outer(func() { around(run) }) }
-	}
+	m.count, m.hold, m.around = 0, &c.value, around
 	return s.runCell(code, m)
 }
 

@@ -48,7 +48,7 @@ func (s *Session) runFile(c *invocation) error {
 		return unlessCleanExit(s.runProgram(source))
 	}
 	for _, code := range source.Cells() {
-		if err := s.runCell(code, manner{all: true, silent: c.manner.silent, around: c.manner.around}); err != nil {
+		if err := s.runCell(code, manner{all: true, silent: c.manner.silent}); err != nil {
 			return unlessCleanExit(err)
 		}
 	}

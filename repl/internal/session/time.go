@@ -10,7 +10,8 @@ import (
 
 func init() {
 	const about = "Run code once, and print the CPU time and wall time that it took.\n" +
-		"What it defines stays, and its last value is shown. Checking and loading the code are not timed."
+		"What it defines stays, and its last value is shown. Checking and loading the code are not timed.\n" +
+		"A magic or a shell command is timed as a whole."
 	addMagics(
 		magic{name: "%time", arguments: "STATEMENT", about: about, preview: previewTime, run: (*Session).time},
 		magic{name: "%%time", about: about, preview: previewTime, run: (*Session).time},
@@ -36,7 +37,7 @@ func (s *Session) time(c *invocation) error {
 	if err != nil {
 		return err
 	}
-	defer s.unobserved()()
+	s.stopSampling()
 	var total timing.Usage
 	compiles := observe.Compiles.Load()
 	err = s.runCode(c, preview.Code[0], func(run func()) {
