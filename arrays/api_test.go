@@ -117,4 +117,7 @@ func TestIterationModes(t *testing.T) {
 	if err := arrays.Try(func() { arrays.Hstack(x) }); err == nil || !strings.HasSuffix(err.Error(), spellings) {
 		t.Errorf("got %v", err)
 	}
+	if err := arrays.Try(func() { arrays.Hstack(x.Ravel()) }); err == nil || !strings.HasSuffix(err.Error(), " x.Reshape(12)") {
+		t.Errorf("got %v", err)
+	}
 }

@@ -2,11 +2,11 @@ package arrays
 
 import (
 	"strconv"
-	"strings"
 	"sync/atomic"
 
 	"github.com/ravel-go/ravel/arrays/internal/fault"
 	"github.com/ravel-go/ravel/arrays/internal/tensor"
+	"github.com/ravel-go/ravel/internal/graph"
 	"github.com/ravel-go/ravel/internal/observe"
 )
 
@@ -61,11 +61,14 @@ func (j joiner) joinRows(x *Array) *Array {
 }
 
 func (j joiner) refusal(x *Array, place int, shape []int) *Error {
-	rest, lengths := "", strings.Replace(fault.Tuple(shape), ",)", ")", 1)
+	rest, whole := "", "x"
 	if j.name == "Concatenate" || j.name == "Stack" {
 		rest = ", " + strconv.Itoa(place)
 	}
-	order := append(append(upTo(place + 1)[1:], 0), upTo(x.Ndim())[place+1:]...)
+	if place > 0 {
+		order := append(append(upTo(place + 1)[1:], 0), upTo(x.Ndim())[place+1:]...)
+		whole += ".Transpose(" + graph.Join(order, ", ") + ")"
+	}
 	return fault.Hinted(fault.New(ErrType, "one array of shape %s is passed as a sequence, and the iteration mode is error", x.tuple()),
-		"to iterate, write %s(x.Unstack(0)%s); for the same result without iterating, x.Transpose%s.Reshape%s", j.name, rest, fault.Tuple(order), lengths)
+		"to iterate, write %s(x.Unstack(0)%s); for the same result without iterating, %s.Reshape(%s)", j.name, rest, whole, graph.Join(shape, ", "))
 }

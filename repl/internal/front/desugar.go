@@ -38,6 +38,7 @@ const (
 	operatorForm       // a + b, -a
 	subscriptForm      // x[i]
 	writeForm          // x[i] = v, x += y
+	rangeForm          // the x of range x
 )
 
 // sugar is what is known of a generated node.

@@ -29,7 +29,7 @@ var syntaxHints = []struct {
 	{`(^|[(=,]) *\[+ *-?[\d.]+ *,`, `a Go list has a type: write arrays.New([]float64{1, 2, 3})`},
 	{`\w\(\(\w+, *\w*`, `Go has no tuples: pass the sizes one by one, as in arrays.Zeros(2, 3)`},
 	{`'[^'\\]{2,}'`, `a Go string has double quotes`},
-	{`^\s+[%!]\w`, `a magic or a shell command stands only at the top level of a cell`},
+	{`^(\s*%|\s+!)\w`, `a magic or a shell command stands only at the top level of a cell`},
 	{`\s(and|or)\s|(^|[\s(])not\s`, `write &&, || and ! for numbers, and for arrays (a > 0) & (b > 0), | and !`},
 	{`\blambda\b`, `a Go function literal is written func(x *arrays.Array) *arrays.Array { return … }`},
 	{`~[\w(]`, tildeHint},
@@ -140,6 +140,8 @@ func (u *unit) typeHint(message string, path []ast.Node) string {
 		return hint
 	}
 	switch {
+	case regexp.MustCompile(usedAsArray).MatchString(message) && u.isRowNumber(selector, id, path):
+		return "with one variable, range counts the rows: for the rows themselves write for _, row := range x"
 	case selector != nil && selector.Sel == id && u.info.Uses[id] == nil:
 		return u.memberHint(selector, path[max(0, len(path)-3)])
 	case id != nil && strings.Contains(message, "cannot call "+id.Name+" (variable") && types.Universe.Lookup(id.Name) != nil:
@@ -157,6 +159,23 @@ func (u *unit) typeHint(message string, path []ast.Node) string {
 		return "an array is no Go number: x.Float(), x.Int() and x.Bool() read one of one element, and arrays.New makes one"
 	}
 	return u.outdatedHint(path)
+}
+
+const usedAsArray = `has no field or method|^cannot (index|slice) | as \*arrays\.Array value`
+
+// isRowNumber reports whether an error is at the only variable of a range over an array, or at a member of it.
+func (u *unit) isRowNumber(selector *ast.SelectorExpr, id *ast.Ident, path []ast.Node) bool {
+	if selector != nil {
+		id, _ = selector.X.(*ast.Ident)
+	}
+	return id != nil && slices.ContainsFunc(path, func(n ast.Node) bool {
+		loop, ok := n.(*ast.RangeStmt)
+		if !ok || loop.Value != nil || u.sugars[loop.X].form != rangeForm {
+			return false
+		}
+		key, _ := loop.Key.(*ast.Ident)
+		return u.info.Uses[id] != nil && u.info.Uses[id] == u.info.Defs[key]
+	})
 }
 
 const readAsNumber = `type \*arrays\.Array\) ((as|to type) (float|u?int|bool)|must be integer)|\) as \*arrays\.Array value`

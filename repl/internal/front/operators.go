@@ -205,7 +205,7 @@ func (u *unit) rangeOverRows(n ast.Node) ast.Node {
 		method = "Len"
 	}
 	from, _ := u.sugars.extent(loop.X)
-	loop.X = made(u, methodCall(from, primary(loop.X), method), loop.X, otherForm)
+	loop.X = made(u, methodCall(from, primary(loop.X), method), loop.X, rangeForm)
 	return n
 }
 
