@@ -188,6 +188,7 @@ func (s *sleeper) await(poll bool, ready func() bool) {
 				return
 			}
 		}
+		yield()
 	}
 	for s.asleep.Store(true); !ready(); s.asleep.Store(true) {
 		<-s.alarm
