@@ -91,8 +91,13 @@ func fold(k blockKernel, prim graph.Prim, out, x, mean *tensor.Tensor, set uint6
 		sweep(k, &b, kept, foldTiling(&b))
 		return
 	}
+	if b.cols.step[1] != width {
+		// Even runs share out well, and leave little over for one thread.
+		length = b.cols.n / ceilDiv(b.cols.n, length)
+	}
 	partial := b.foldRuns(k, out, kept, folded, length)
 	fold(suites[x.DType()].blocks[prim], prim, out, partial, nil, 1)
+	partial.Discard()
 }
 
 func foldTiling(b *block) tiling {

@@ -50,17 +50,38 @@ func runningBlock[O foldOp, T, A simd.Number](b block) bool {
 		dst, src := b.row(0, r), b.row(1, r)
 		total := A(*(*T)(src))
 		*(*T)(dst) = T(total)
-		for c := 1; c < n; {
-			for stop := min(n, c+uninterrupted); c < stop; c++ {
-				total = combine[O](total, A(*element[T](src, c*srcStep)))
-				*element[T](dst, c*dstStep) = T(total)
-			}
-			if c < n && interrupt.Raised() {
+		for c := 1; c < n; c += uninterrupted {
+			if c > 1 && interrupt.Raised() {
 				return false
+			}
+			count := min(n-c, uninterrupted)
+			if width := widthOf[T](); dstStep == width && srcStep == width {
+				total = runAlong[O](total, run[T](unsafe.Add(dst, c*width), count), run[T](unsafe.Add(src, c*width), count))
+				continue
+			}
+			for i := c; i < c+count; i++ {
+				total = combine[O](total, A(*element[T](src, i*srcStep)))
+				*element[T](dst, i*dstStep) = T(total)
 			}
 		}
 	}
 	return true
+}
+
+// runAlong continues a contiguous lane. Unrolled, it waits for nothing but each step's arithmetic.
+func runAlong[O foldOp, T, A simd.Number](total A, dst, src []T) A {
+	for ; len(src) >= 4 && len(dst) >= 4; dst, src = dst[4:], src[4:] {
+		a := combine[O](total, A(src[0]))
+		b := combine[O](a, A(src[1]))
+		c := combine[O](b, A(src[2]))
+		total = combine[O](c, A(src[3]))
+		dst[0], dst[1], dst[2], dst[3] = T(a), T(b), T(c), T(total)
+	}
+	for i, v := range src {
+		total = combine[O](total, A(v))
+		dst[i] = T(total)
+	}
+	return total
 }
 
 func runTogether[O foldOp, T, A simd.Number](b *block) {

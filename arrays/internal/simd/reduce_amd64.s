@@ -454,27 +454,30 @@ found1:
 // func addRowsF32AVX2(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
 // Requires: AVX, CMOV, MMX+
 TEXT ·addRowsF32AVX2(SB), NOSPLIT, $0-56
-	MOVQ dst+0(FP), AX
-	MOVQ y+16(FP), CX
-	MOVQ x+8(FP), CX
-	MOVQ stride+40(FP), DX
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000010
-	JL   skip1
+	MOVQ  dst+0(FP), AX
+	MOVQ  y+16(FP), CX
+	MOVQ  x+8(FP), CX
+	MOVQ  stride+40(FP), DX
+	MOVQ  rows+24(FP), BX
+	IMULQ DX, BX
+	MOVQ  n+32(FP), SI
+	CMPQ  SI, $0x00000010
+	JL    skip1
 
 loop2:
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
 	VMOVUPS 64(AX), Y2
 	VMOVUPS 96(AX), Y3
-	MOVQ    CX, SI
-	MOVQ    rows+24(FP), DI
+	MOVQ    CX, DI
+	MOVQ    rows+24(FP), R8
 
 loop3:
-	VMOVUPS    (SI), X4
-	VMOVUPS    16(SI), X5
-	VMOVUPS    32(SI), X6
-	VMOVUPS    48(SI), X7
+	PREFETCHT0 (DI)(BX*1)
+	VMOVUPS    (DI), X4
+	VMOVUPS    16(DI), X5
+	VMOVUPS    32(DI), X6
+	VMOVUPS    48(DI), X7
 	VCVTPS2PD  X4, Y4
 	VCVTPS2PD  X5, Y5
 	VCVTPS2PD  X6, Y6
@@ -483,8 +486,8 @@ loop3:
 	VADDPD     Y5, Y1, Y1
 	VADDPD     Y6, Y2, Y2
 	VADDPD     Y7, Y3, Y3
-	ADDQ       DX, SI
-	SUBQ       $0x00000001, DI
+	ADDQ       DX, DI
+	SUBQ       $0x00000001, R8
 	JG         loop3
 	PREFETCHT0 2048(AX)
 	PREFETCHT0 2112(AX)
@@ -494,25 +497,25 @@ loop3:
 	VMOVUPS    Y3, 96(AX)
 	ADDQ       $0x00000080, AX
 	ADDQ       $0x00000040, CX
-	SUBQ       $0x00000010, BX
-	CMPQ       BX, $0x00000010
+	SUBQ       $0x00000010, SI
+	CMPQ       SI, $0x00000010
 	JGE        loop2
 
 skip1:
-	TESTQ BX, BX
+	TESTQ SI, SI
 	JE    skip4
 
 loop5:
-	MOVQ       $0x00000004, SI
-	CMPQ       BX, SI
-	CMOVQLT    BX, SI
-	MOVQ       SI, R8
+	MOVQ       $0x00000004, BX
+	CMPQ       SI, BX
+	CMOVQLT    SI, BX
+	MOVQ       BX, R8
 	LEAQ       pool<>+40(SB), DI
 	NEGQ       R8
 	VMOVUPS    (DI)(R8*8), Y1
 	VMASKMOVPD (AX), Y1, Y0
 	MOVQ       CX, DI
-	MOVQ       SI, R9
+	MOVQ       BX, R9
 	LEAQ       pool<>+40(SB), R8
 	NEGQ       R9
 	VMOVUPS    (R8)(R9*4), X2
@@ -525,7 +528,7 @@ loop6:
 	ADDQ       DX, DI
 	SUBQ       $0x00000001, R8
 	JG         loop6
-	CMPQ       SI, $0x00000004
+	CMPQ       BX, $0x00000004
 	JE         skip8
 	VMASKMOVPD Y0, Y1, (AX)
 	JMP        join7
@@ -536,7 +539,7 @@ skip8:
 join7:
 	ADDQ $0x00000020, AX
 	ADDQ $0x00000010, CX
-	SUBQ $0x00000004, BX
+	SUBQ $0x00000004, SI
 	JG   loop5
 
 skip4:
@@ -546,20 +549,22 @@ skip4:
 // func addRowDeviationsF32AVX2(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
 // Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·addRowDeviationsF32AVX2(SB), NOSPLIT, $0-56
-	MOVQ dst+0(FP), AX
-	MOVQ y+16(FP), CX
-	MOVQ x+8(FP), DX
-	MOVQ stride+40(FP), BX
-	MOVQ n+32(FP), SI
-	CMPQ SI, $0x00000010
-	JL   skip1
+	MOVQ  dst+0(FP), AX
+	MOVQ  y+16(FP), CX
+	MOVQ  x+8(FP), DX
+	MOVQ  stride+40(FP), BX
+	MOVQ  rows+24(FP), SI
+	IMULQ BX, SI
+	MOVQ  n+32(FP), DI
+	CMPQ  DI, $0x00000010
+	JL    skip1
 
 loop2:
 	VMOVUPS    (AX), Y0
 	VMOVUPS    32(AX), Y1
 	VMOVUPS    64(AX), Y2
 	VMOVUPS    96(AX), Y3
-	MOVQ       DX, DI
+	MOVQ       DX, R8
 	PREFETCHT0 2048(CX)
 	PREFETCHT0 2112(CX)
 	VMOVUPS    (CX), Y4
@@ -567,13 +572,14 @@ loop2:
 	VMOVUPS    64(CX), Y6
 	VMOVUPS    96(CX), Y7
 	ADDQ       $0x00000080, CX
-	MOVQ       rows+24(FP), R8
+	MOVQ       rows+24(FP), R9
 
 loop3:
-	VMOVUPS     (DI), X8
-	VMOVUPS     16(DI), X9
-	VMOVUPS     32(DI), X10
-	VMOVUPS     48(DI), X11
+	PREFETCHT0  (R8)(SI*1)
+	VMOVUPS     (R8), X8
+	VMOVUPS     16(R8), X9
+	VMOVUPS     32(R8), X10
+	VMOVUPS     48(R8), X11
 	VCVTPS2PD   X8, Y8
 	VCVTPS2PD   X9, Y9
 	VCVTPS2PD   X10, Y10
@@ -586,8 +592,8 @@ loop3:
 	VFMADD231PD Y9, Y9, Y1
 	VFMADD231PD Y10, Y10, Y2
 	VFMADD231PD Y11, Y11, Y3
-	ADDQ        BX, DI
-	SUBQ        $0x00000001, R8
+	ADDQ        BX, R8
+	SUBQ        $0x00000001, R9
 	JG          loop3
 	PREFETCHT0  2048(AX)
 	PREFETCHT0  2112(AX)
@@ -597,19 +603,19 @@ loop3:
 	VMOVUPS     Y3, 96(AX)
 	ADDQ        $0x00000080, AX
 	ADDQ        $0x00000040, DX
-	SUBQ        $0x00000010, SI
-	CMPQ        SI, $0x00000010
+	SUBQ        $0x00000010, DI
+	CMPQ        DI, $0x00000010
 	JGE         loop2
 
 skip1:
-	TESTQ SI, SI
+	TESTQ DI, DI
 	JE    skip4
 
 loop5:
-	MOVQ       $0x00000004, DI
-	CMPQ       SI, DI
-	CMOVQLT    SI, DI
-	MOVQ       DI, R9
+	MOVQ       $0x00000004, SI
+	CMPQ       DI, SI
+	CMOVQLT    DI, SI
+	MOVQ       SI, R9
 	LEAQ       pool<>+40(SB), R8
 	NEGQ       R9
 	VMOVUPS    (R8)(R9*8), Y1
@@ -617,7 +623,7 @@ loop5:
 	MOVQ       DX, R8
 	VMASKMOVPD (CX), Y1, Y2
 	ADDQ       $0x00000020, CX
-	MOVQ       DI, R10
+	MOVQ       SI, R10
 	LEAQ       pool<>+40(SB), R9
 	NEGQ       R10
 	VMOVUPS    (R9)(R10*4), X3
@@ -631,7 +637,7 @@ loop6:
 	ADDQ        BX, R8
 	SUBQ        $0x00000001, R9
 	JG          loop6
-	CMPQ        DI, $0x00000004
+	CMPQ        SI, $0x00000004
 	JE          skip8
 	VMASKMOVPD  Y0, Y1, (AX)
 	JMP         join7
@@ -642,7 +648,7 @@ skip8:
 join7:
 	ADDQ $0x00000020, AX
 	ADDQ $0x00000010, DX
-	SUBQ $0x00000004, SI
+	SUBQ $0x00000004, DI
 	JG   loop5
 
 skip4:
@@ -1061,33 +1067,37 @@ found1:
 // func addRowsF64AVX2(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
 // Requires: AVX, CMOV, MMX+
 TEXT ·addRowsF64AVX2(SB), NOSPLIT, $0-56
-	MOVQ dst+0(FP), AX
-	MOVQ y+16(FP), CX
-	MOVQ x+8(FP), CX
-	MOVQ stride+40(FP), DX
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000010
-	JL   skip1
+	MOVQ  dst+0(FP), AX
+	MOVQ  y+16(FP), CX
+	MOVQ  x+8(FP), CX
+	MOVQ  stride+40(FP), DX
+	MOVQ  rows+24(FP), BX
+	IMULQ DX, BX
+	MOVQ  n+32(FP), SI
+	CMPQ  SI, $0x00000010
+	JL    skip1
 
 loop2:
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
 	VMOVUPS 64(AX), Y2
 	VMOVUPS 96(AX), Y3
-	MOVQ    CX, SI
-	MOVQ    rows+24(FP), DI
+	MOVQ    CX, DI
+	MOVQ    rows+24(FP), R8
 
 loop3:
-	VMOVUPS    (SI), Y4
-	VMOVUPS    32(SI), Y5
-	VMOVUPS    64(SI), Y6
-	VMOVUPS    96(SI), Y7
+	PREFETCHT0 (DI)(BX*1)
+	PREFETCHT0 64(DI)(BX*1)
+	VMOVUPS    (DI), Y4
+	VMOVUPS    32(DI), Y5
+	VMOVUPS    64(DI), Y6
+	VMOVUPS    96(DI), Y7
 	VADDPD     Y4, Y0, Y0
 	VADDPD     Y5, Y1, Y1
 	VADDPD     Y6, Y2, Y2
 	VADDPD     Y7, Y3, Y3
-	ADDQ       DX, SI
-	SUBQ       $0x00000001, DI
+	ADDQ       DX, DI
+	SUBQ       $0x00000001, R8
 	JG         loop3
 	PREFETCHT0 2048(AX)
 	PREFETCHT0 2112(AX)
@@ -1097,19 +1107,19 @@ loop3:
 	VMOVUPS    Y3, 96(AX)
 	ADDQ       $0x00000080, AX
 	ADDQ       $0x00000080, CX
-	SUBQ       $0x00000010, BX
-	CMPQ       BX, $0x00000010
+	SUBQ       $0x00000010, SI
+	CMPQ       SI, $0x00000010
 	JGE        loop2
 
 skip1:
-	TESTQ BX, BX
+	TESTQ SI, SI
 	JE    skip4
 
 loop5:
-	MOVQ       $0x00000004, SI
-	CMPQ       BX, SI
-	CMOVQLT    BX, SI
-	MOVQ       SI, R8
+	MOVQ       $0x00000004, BX
+	CMPQ       SI, BX
+	CMOVQLT    SI, BX
+	MOVQ       BX, R8
 	LEAQ       pool<>+40(SB), DI
 	NEGQ       R8
 	VMOVUPS    (DI)(R8*8), Y1
@@ -1123,7 +1133,7 @@ loop6:
 	ADDQ       DX, DI
 	SUBQ       $0x00000001, R8
 	JG         loop6
-	CMPQ       SI, $0x00000004
+	CMPQ       BX, $0x00000004
 	JE         skip8
 	VMASKMOVPD Y0, Y1, (AX)
 	JMP        join7
@@ -1134,7 +1144,7 @@ skip8:
 join7:
 	ADDQ $0x00000020, AX
 	ADDQ $0x00000020, CX
-	SUBQ $0x00000004, BX
+	SUBQ $0x00000004, SI
 	JG   loop5
 
 skip4:
@@ -1144,20 +1154,22 @@ skip4:
 // func addRowDeviationsF64AVX2(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
 // Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·addRowDeviationsF64AVX2(SB), NOSPLIT, $0-56
-	MOVQ dst+0(FP), AX
-	MOVQ y+16(FP), CX
-	MOVQ x+8(FP), DX
-	MOVQ stride+40(FP), BX
-	MOVQ n+32(FP), SI
-	CMPQ SI, $0x00000010
-	JL   skip1
+	MOVQ  dst+0(FP), AX
+	MOVQ  y+16(FP), CX
+	MOVQ  x+8(FP), DX
+	MOVQ  stride+40(FP), BX
+	MOVQ  rows+24(FP), SI
+	IMULQ BX, SI
+	MOVQ  n+32(FP), DI
+	CMPQ  DI, $0x00000010
+	JL    skip1
 
 loop2:
 	VMOVUPS    (AX), Y0
 	VMOVUPS    32(AX), Y1
 	VMOVUPS    64(AX), Y2
 	VMOVUPS    96(AX), Y3
-	MOVQ       DX, DI
+	MOVQ       DX, R8
 	PREFETCHT0 2048(CX)
 	PREFETCHT0 2112(CX)
 	VMOVUPS    (CX), Y4
@@ -1165,13 +1177,15 @@ loop2:
 	VMOVUPS    64(CX), Y6
 	VMOVUPS    96(CX), Y7
 	ADDQ       $0x00000080, CX
-	MOVQ       rows+24(FP), R8
+	MOVQ       rows+24(FP), R9
 
 loop3:
-	VMOVUPS     (DI), Y8
-	VMOVUPS     32(DI), Y9
-	VMOVUPS     64(DI), Y10
-	VMOVUPS     96(DI), Y11
+	PREFETCHT0  (R8)(SI*1)
+	PREFETCHT0  64(R8)(SI*1)
+	VMOVUPS     (R8), Y8
+	VMOVUPS     32(R8), Y9
+	VMOVUPS     64(R8), Y10
+	VMOVUPS     96(R8), Y11
 	VSUBPD      Y4, Y8, Y8
 	VSUBPD      Y5, Y9, Y9
 	VSUBPD      Y6, Y10, Y10
@@ -1180,8 +1194,8 @@ loop3:
 	VFMADD231PD Y9, Y9, Y1
 	VFMADD231PD Y10, Y10, Y2
 	VFMADD231PD Y11, Y11, Y3
-	ADDQ        BX, DI
-	SUBQ        $0x00000001, R8
+	ADDQ        BX, R8
+	SUBQ        $0x00000001, R9
 	JG          loop3
 	PREFETCHT0  2048(AX)
 	PREFETCHT0  2112(AX)
@@ -1191,19 +1205,19 @@ loop3:
 	VMOVUPS     Y3, 96(AX)
 	ADDQ        $0x00000080, AX
 	ADDQ        $0x00000080, DX
-	SUBQ        $0x00000010, SI
-	CMPQ        SI, $0x00000010
+	SUBQ        $0x00000010, DI
+	CMPQ        DI, $0x00000010
 	JGE         loop2
 
 skip1:
-	TESTQ SI, SI
+	TESTQ DI, DI
 	JE    skip4
 
 loop5:
-	MOVQ       $0x00000004, DI
-	CMPQ       SI, DI
-	CMOVQLT    SI, DI
-	MOVQ       DI, R9
+	MOVQ       $0x00000004, SI
+	CMPQ       DI, SI
+	CMOVQLT    DI, SI
+	MOVQ       SI, R9
 	LEAQ       pool<>+40(SB), R8
 	NEGQ       R9
 	VMOVUPS    (R8)(R9*8), Y1
@@ -1220,7 +1234,7 @@ loop6:
 	ADDQ        BX, R8
 	SUBQ        $0x00000001, R9
 	JG          loop6
-	CMPQ        DI, $0x00000004
+	CMPQ        SI, $0x00000004
 	JE          skip8
 	VMASKMOVPD  Y0, Y1, (AX)
 	JMP         join7
@@ -1231,7 +1245,7 @@ skip8:
 join7:
 	ADDQ $0x00000020, AX
 	ADDQ $0x00000020, DX
-	SUBQ $0x00000004, SI
+	SUBQ $0x00000004, DI
 	JG   loop5
 
 skip4:
@@ -3621,27 +3635,31 @@ found1:
 // func addRowsF32AVX512(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·addRowsF32AVX512(SB), NOSPLIT, $0-56
-	MOVQ dst+0(FP), AX
-	MOVQ y+16(FP), CX
-	MOVQ x+8(FP), CX
-	MOVQ stride+40(FP), DX
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000020
-	JL   skip1
+	MOVQ  dst+0(FP), AX
+	MOVQ  y+16(FP), CX
+	MOVQ  x+8(FP), CX
+	MOVQ  stride+40(FP), DX
+	MOVQ  rows+24(FP), BX
+	IMULQ DX, BX
+	MOVQ  n+32(FP), SI
+	CMPQ  SI, $0x00000020
+	JL    skip1
 
 loop2:
 	VMOVUPS (AX), Z0
 	VMOVUPS 64(AX), Z1
 	VMOVUPS 128(AX), Z2
 	VMOVUPS 192(AX), Z3
-	MOVQ    CX, SI
-	MOVQ    rows+24(FP), DI
+	MOVQ    CX, DI
+	MOVQ    rows+24(FP), R8
 
 loop3:
-	VMOVUPS    (SI), Y4
-	VMOVUPS    32(SI), Y5
-	VMOVUPS    64(SI), Y6
-	VMOVUPS    96(SI), Y7
+	PREFETCHT0 (DI)(BX*1)
+	PREFETCHT0 64(DI)(BX*1)
+	VMOVUPS    (DI), Y4
+	VMOVUPS    32(DI), Y5
+	VMOVUPS    64(DI), Y6
+	VMOVUPS    96(DI), Y7
 	VCVTPS2PD  Y4, Z4
 	VCVTPS2PD  Y5, Z5
 	VCVTPS2PD  Y6, Z6
@@ -3650,8 +3668,8 @@ loop3:
 	VADDPD     Z5, Z1, Z1
 	VADDPD     Z6, Z2, Z2
 	VADDPD     Z7, Z3, Z3
-	ADDQ       DX, SI
-	SUBQ       $0x00000001, DI
+	ADDQ       DX, DI
+	SUBQ       $0x00000001, R8
 	JG         loop3
 	PREFETCHT0 2048(AX)
 	PREFETCHT0 2112(AX)
@@ -3663,36 +3681,36 @@ loop3:
 	VMOVUPS    Z3, 192(AX)
 	ADDQ       $0x00000100, AX
 	ADDQ       $0x00000080, CX
-	SUBQ       $0x00000020, BX
-	CMPQ       BX, $0x00000020
+	SUBQ       $0x00000020, SI
+	CMPQ       SI, $0x00000020
 	JGE        loop2
 
 skip1:
-	TESTQ BX, BX
+	TESTQ SI, SI
 	JE    skip4
 
 loop5:
-	MOVQ        $0x00000008, SI
-	CMPQ        BX, SI
-	CMOVQLT     BX, SI
+	MOVQ        $0x00000008, BX
+	CMPQ        SI, BX
+	CMOVQLT     SI, BX
 	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
+	BZHIQ       BX, DI, DI
 	KMOVQ       DI, K1
 	VMOVDQU64.Z (AX), K1, Z0
-	MOVQ        CX, SI
+	MOVQ        CX, BX
 	MOVQ        rows+24(FP), DI
 
 loop6:
-	VMOVDQU32.Z (SI), K1, Y1
+	VMOVDQU32.Z (BX), K1, Y1
 	VCVTPS2PD   Y1, Z1
 	VADDPD      Z1, Z0, Z0
-	ADDQ        DX, SI
+	ADDQ        DX, BX
 	SUBQ        $0x00000001, DI
 	JG          loop6
 	VMOVDQU64   Z0, K1, (AX)
 	ADDQ        $0x00000040, AX
 	ADDQ        $0x00000020, CX
-	SUBQ        $0x00000008, BX
+	SUBQ        $0x00000008, SI
 	JG          loop5
 
 skip4:
@@ -3702,20 +3720,22 @@ skip4:
 // func addRowDeviationsF32AVX512(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·addRowDeviationsF32AVX512(SB), NOSPLIT, $0-56
-	MOVQ dst+0(FP), AX
-	MOVQ y+16(FP), CX
-	MOVQ x+8(FP), DX
-	MOVQ stride+40(FP), BX
-	MOVQ n+32(FP), SI
-	CMPQ SI, $0x00000020
-	JL   skip1
+	MOVQ  dst+0(FP), AX
+	MOVQ  y+16(FP), CX
+	MOVQ  x+8(FP), DX
+	MOVQ  stride+40(FP), BX
+	MOVQ  rows+24(FP), SI
+	IMULQ BX, SI
+	MOVQ  n+32(FP), DI
+	CMPQ  DI, $0x00000020
+	JL    skip1
 
 loop2:
 	VMOVUPS    (AX), Z0
 	VMOVUPS    64(AX), Z1
 	VMOVUPS    128(AX), Z2
 	VMOVUPS    192(AX), Z3
-	MOVQ       DX, DI
+	MOVQ       DX, R8
 	PREFETCHT0 2048(CX)
 	PREFETCHT0 2112(CX)
 	PREFETCHT0 2176(CX)
@@ -3725,13 +3745,15 @@ loop2:
 	VMOVUPS    128(CX), Z6
 	VMOVUPS    192(CX), Z7
 	ADDQ       $0x00000100, CX
-	MOVQ       rows+24(FP), R8
+	MOVQ       rows+24(FP), R9
 
 loop3:
-	VMOVUPS     (DI), Y8
-	VMOVUPS     32(DI), Y9
-	VMOVUPS     64(DI), Y10
-	VMOVUPS     96(DI), Y11
+	PREFETCHT0  (R8)(SI*1)
+	PREFETCHT0  64(R8)(SI*1)
+	VMOVUPS     (R8), Y8
+	VMOVUPS     32(R8), Y9
+	VMOVUPS     64(R8), Y10
+	VMOVUPS     96(R8), Y11
 	VCVTPS2PD   Y8, Z8
 	VCVTPS2PD   Y9, Z9
 	VCVTPS2PD   Y10, Z10
@@ -3744,8 +3766,8 @@ loop3:
 	VFMADD231PD Z9, Z9, Z1
 	VFMADD231PD Z10, Z10, Z2
 	VFMADD231PD Z11, Z11, Z3
-	ADDQ        BX, DI
-	SUBQ        $0x00000001, R8
+	ADDQ        BX, R8
+	SUBQ        $0x00000001, R9
 	JG          loop3
 	PREFETCHT0  2048(AX)
 	PREFETCHT0  2112(AX)
@@ -3757,39 +3779,39 @@ loop3:
 	VMOVUPS     Z3, 192(AX)
 	ADDQ        $0x00000100, AX
 	ADDQ        $0x00000080, DX
-	SUBQ        $0x00000020, SI
-	CMPQ        SI, $0x00000020
+	SUBQ        $0x00000020, DI
+	CMPQ        DI, $0x00000020
 	JGE         loop2
 
 skip1:
-	TESTQ SI, SI
+	TESTQ DI, DI
 	JE    skip4
 
 loop5:
-	MOVQ        $0x00000008, DI
-	CMPQ        SI, DI
-	CMOVQLT     SI, DI
+	MOVQ        $0x00000008, SI
+	CMPQ        DI, SI
+	CMOVQLT     DI, SI
 	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
+	BZHIQ       SI, R8, R8
 	KMOVQ       R8, K1
 	VMOVDQU64.Z (AX), K1, Z0
-	MOVQ        DX, DI
+	MOVQ        DX, SI
 	VMOVDQU64.Z (CX), K1, Z1
 	ADDQ        $0x00000040, CX
 	MOVQ        rows+24(FP), R8
 
 loop6:
-	VMOVDQU32.Z (DI), K1, Y2
+	VMOVDQU32.Z (SI), K1, Y2
 	VCVTPS2PD   Y2, Z2
 	VSUBPD      Z1, Z2, Z2
 	VFMADD231PD Z2, Z2, Z0
-	ADDQ        BX, DI
+	ADDQ        BX, SI
 	SUBQ        $0x00000001, R8
 	JG          loop6
 	VMOVDQU64   Z0, K1, (AX)
 	ADDQ        $0x00000040, AX
 	ADDQ        $0x00000020, DX
-	SUBQ        $0x00000008, SI
+	SUBQ        $0x00000008, DI
 	JG          loop5
 
 skip4:
@@ -4227,33 +4249,39 @@ found1:
 // func addRowsF64AVX512(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·addRowsF64AVX512(SB), NOSPLIT, $0-56
-	MOVQ dst+0(FP), AX
-	MOVQ y+16(FP), CX
-	MOVQ x+8(FP), CX
-	MOVQ stride+40(FP), DX
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000020
-	JL   skip1
+	MOVQ  dst+0(FP), AX
+	MOVQ  y+16(FP), CX
+	MOVQ  x+8(FP), CX
+	MOVQ  stride+40(FP), DX
+	MOVQ  rows+24(FP), BX
+	IMULQ DX, BX
+	MOVQ  n+32(FP), SI
+	CMPQ  SI, $0x00000020
+	JL    skip1
 
 loop2:
 	VMOVUPS (AX), Z0
 	VMOVUPS 64(AX), Z1
 	VMOVUPS 128(AX), Z2
 	VMOVUPS 192(AX), Z3
-	MOVQ    CX, SI
-	MOVQ    rows+24(FP), DI
+	MOVQ    CX, DI
+	MOVQ    rows+24(FP), R8
 
 loop3:
-	VMOVUPS    (SI), Z4
-	VMOVUPS    64(SI), Z5
-	VMOVUPS    128(SI), Z6
-	VMOVUPS    192(SI), Z7
+	PREFETCHT0 (DI)(BX*1)
+	PREFETCHT0 64(DI)(BX*1)
+	PREFETCHT0 128(DI)(BX*1)
+	PREFETCHT0 192(DI)(BX*1)
+	VMOVUPS    (DI), Z4
+	VMOVUPS    64(DI), Z5
+	VMOVUPS    128(DI), Z6
+	VMOVUPS    192(DI), Z7
 	VADDPD     Z4, Z0, Z0
 	VADDPD     Z5, Z1, Z1
 	VADDPD     Z6, Z2, Z2
 	VADDPD     Z7, Z3, Z3
-	ADDQ       DX, SI
-	SUBQ       $0x00000001, DI
+	ADDQ       DX, DI
+	SUBQ       $0x00000001, R8
 	JG         loop3
 	PREFETCHT0 2048(AX)
 	PREFETCHT0 2112(AX)
@@ -4265,35 +4293,35 @@ loop3:
 	VMOVUPS    Z3, 192(AX)
 	ADDQ       $0x00000100, AX
 	ADDQ       $0x00000100, CX
-	SUBQ       $0x00000020, BX
-	CMPQ       BX, $0x00000020
+	SUBQ       $0x00000020, SI
+	CMPQ       SI, $0x00000020
 	JGE        loop2
 
 skip1:
-	TESTQ BX, BX
+	TESTQ SI, SI
 	JE    skip4
 
 loop5:
-	MOVQ        $0x00000008, SI
-	CMPQ        BX, SI
-	CMOVQLT     BX, SI
+	MOVQ        $0x00000008, BX
+	CMPQ        SI, BX
+	CMOVQLT     SI, BX
 	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
+	BZHIQ       BX, DI, DI
 	KMOVQ       DI, K1
 	VMOVDQU64.Z (AX), K1, Z0
-	MOVQ        CX, SI
+	MOVQ        CX, BX
 	MOVQ        rows+24(FP), DI
 
 loop6:
-	VMOVDQU64.Z (SI), K1, Z1
+	VMOVDQU64.Z (BX), K1, Z1
 	VADDPD      Z1, Z0, Z0
-	ADDQ        DX, SI
+	ADDQ        DX, BX
 	SUBQ        $0x00000001, DI
 	JG          loop6
 	VMOVDQU64   Z0, K1, (AX)
 	ADDQ        $0x00000040, AX
 	ADDQ        $0x00000040, CX
-	SUBQ        $0x00000008, BX
+	SUBQ        $0x00000008, SI
 	JG          loop5
 
 skip4:
@@ -4303,20 +4331,22 @@ skip4:
 // func addRowDeviationsF64AVX512(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·addRowDeviationsF64AVX512(SB), NOSPLIT, $0-56
-	MOVQ dst+0(FP), AX
-	MOVQ y+16(FP), CX
-	MOVQ x+8(FP), DX
-	MOVQ stride+40(FP), BX
-	MOVQ n+32(FP), SI
-	CMPQ SI, $0x00000020
-	JL   skip1
+	MOVQ  dst+0(FP), AX
+	MOVQ  y+16(FP), CX
+	MOVQ  x+8(FP), DX
+	MOVQ  stride+40(FP), BX
+	MOVQ  rows+24(FP), SI
+	IMULQ BX, SI
+	MOVQ  n+32(FP), DI
+	CMPQ  DI, $0x00000020
+	JL    skip1
 
 loop2:
 	VMOVUPS    (AX), Z0
 	VMOVUPS    64(AX), Z1
 	VMOVUPS    128(AX), Z2
 	VMOVUPS    192(AX), Z3
-	MOVQ       DX, DI
+	MOVQ       DX, R8
 	PREFETCHT0 2048(CX)
 	PREFETCHT0 2112(CX)
 	PREFETCHT0 2176(CX)
@@ -4326,13 +4356,17 @@ loop2:
 	VMOVUPS    128(CX), Z6
 	VMOVUPS    192(CX), Z7
 	ADDQ       $0x00000100, CX
-	MOVQ       rows+24(FP), R8
+	MOVQ       rows+24(FP), R9
 
 loop3:
-	VMOVUPS     (DI), Z8
-	VMOVUPS     64(DI), Z9
-	VMOVUPS     128(DI), Z10
-	VMOVUPS     192(DI), Z11
+	PREFETCHT0  (R8)(SI*1)
+	PREFETCHT0  64(R8)(SI*1)
+	PREFETCHT0  128(R8)(SI*1)
+	PREFETCHT0  192(R8)(SI*1)
+	VMOVUPS     (R8), Z8
+	VMOVUPS     64(R8), Z9
+	VMOVUPS     128(R8), Z10
+	VMOVUPS     192(R8), Z11
 	VSUBPD      Z4, Z8, Z8
 	VSUBPD      Z5, Z9, Z9
 	VSUBPD      Z6, Z10, Z10
@@ -4341,8 +4375,8 @@ loop3:
 	VFMADD231PD Z9, Z9, Z1
 	VFMADD231PD Z10, Z10, Z2
 	VFMADD231PD Z11, Z11, Z3
-	ADDQ        BX, DI
-	SUBQ        $0x00000001, R8
+	ADDQ        BX, R8
+	SUBQ        $0x00000001, R9
 	JG          loop3
 	PREFETCHT0  2048(AX)
 	PREFETCHT0  2112(AX)
@@ -4354,38 +4388,38 @@ loop3:
 	VMOVUPS     Z3, 192(AX)
 	ADDQ        $0x00000100, AX
 	ADDQ        $0x00000100, DX
-	SUBQ        $0x00000020, SI
-	CMPQ        SI, $0x00000020
+	SUBQ        $0x00000020, DI
+	CMPQ        DI, $0x00000020
 	JGE         loop2
 
 skip1:
-	TESTQ SI, SI
+	TESTQ DI, DI
 	JE    skip4
 
 loop5:
-	MOVQ        $0x00000008, DI
-	CMPQ        SI, DI
-	CMOVQLT     SI, DI
+	MOVQ        $0x00000008, SI
+	CMPQ        DI, SI
+	CMOVQLT     DI, SI
 	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
+	BZHIQ       SI, R8, R8
 	KMOVQ       R8, K1
 	VMOVDQU64.Z (AX), K1, Z0
-	MOVQ        DX, DI
+	MOVQ        DX, SI
 	VMOVDQU64.Z (CX), K1, Z1
 	ADDQ        $0x00000040, CX
 	MOVQ        rows+24(FP), R8
 
 loop6:
-	VMOVDQU64.Z (DI), K1, Z2
+	VMOVDQU64.Z (SI), K1, Z2
 	VSUBPD      Z1, Z2, Z2
 	VFMADD231PD Z2, Z2, Z0
-	ADDQ        BX, DI
+	ADDQ        BX, SI
 	SUBQ        $0x00000001, R8
 	JG          loop6
 	VMOVDQU64   Z0, K1, (AX)
 	ADDQ        $0x00000040, AX
 	ADDQ        $0x00000040, DX
-	SUBQ        $0x00000008, SI
+	SUBQ        $0x00000008, DI
 	JG          loop5
 
 skip4:

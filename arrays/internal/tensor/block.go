@@ -44,3 +44,10 @@ func (t *Tensor) Pin() {
 		reuse.Pin(t.data)
 	}
 }
+
+// Discard offers the memory of an op's own scratch tensor to the next op.
+func (t *Tensor) Discard() {
+	if block, ok := t.BlockSince(0); ok {
+		reuse.Give(block)
+	}
+}

@@ -157,12 +157,17 @@ func (m *machine) streamOrScalar(name string, bit int) stream {
 	return s
 }
 
-// prefetch asks for the lines of a later turn. The processor's own prefetcher stops at each 4 KiB.
-func (s stream) prefetch(t turn) {
-	const ahead, line = 2048, 64
-	for offset := 0; t.part == nil && offset < t.ways*s.m.width; offset += line {
-		s.m.emit("PREFETCHT0", at(s.pointer, ahead+offset))
+// prefetch asks for the lines that a later turn takes. The processor's own prefetcher stops at each 4 KiB.
+func (m *machine) prefetch(later operand.Mem, t turn) {
+	const line = 64
+	for offset := 0; t.part == nil && offset < t.ways*m.width; offset += line {
+		m.emit("PREFETCHT0", later.Offset(offset))
 	}
+}
+
+func (s stream) prefetch(t turn) {
+	const ahead = 2048
+	s.m.prefetch(at(s.pointer, ahead), t)
 }
 
 func (s stream) read(t turn) (v vec) {

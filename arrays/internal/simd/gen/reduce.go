@@ -126,9 +126,12 @@ func find(m *machine) {
 }
 
 // addRows adds the rows of x, or the squares of their distances from the row y, to the float64 row at dst.
+// It prefetches as many rows below them, which the next call takes.
 func addRows(m *machine, deviations bool) {
 	wide, narrow := m.totalling()
 	dst, means, top, stride := wide.stream("dst"), wide.stream("y"), m.argument("x"), m.argument("stride")
+	band := m.argument("rows")
+	m.emit("IMULQ", stride, band)
 	wide.sweep(m.argument("n"), reduceWays, func(t turn) {
 		totals, row := wide.loadTurn(dst.pointer, t), m.integer(top)
 		var mean vec
@@ -139,6 +142,7 @@ func addRows(m *machine, deviations bool) {
 			narrow.maskOf(t.part)
 		}
 		m.countDown(m.argument("rows"), 1, func() {
+			narrow.prefetch(at(row, 0).Idx(band, 1), t)
 			v := wide.convert(narrow, narrow.loadTurn(row, t))
 			if deviations {
 				v = wide.sub(v, mean)
