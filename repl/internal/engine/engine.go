@@ -40,8 +40,11 @@ const (
 	Fatal       = vm.Fatal
 )
 
-// OperatorsPath is the package through which a session evaluates array operators.
-const OperatorsPath = lower.OperatorsPath
+// The packages through which a session evaluates array operators and follows statements. They must read no global.
+const (
+	OperatorsPath = lower.OperatorsPath
+	ProgressPath  = lower.ProgressPath
+)
 
 // NewInfo returns an Info that records all that Load needs.
 func NewInfo() *types.Info { return lower.NewInfo() }

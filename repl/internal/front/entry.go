@@ -10,11 +10,10 @@ import (
 	"github.com/ravel-go/ravel/repl/internal/engine"
 )
 
-// The package of the hooks through which an Entry announces itself.
+// The package of the hook through which an Entry announces itself.
 const (
 	EntriesPath   = "ravel/entries"
 	EntriesSource = `package entries
-func Watching() bool
 func Enter(entry int, variables ...any)`
 )
 
@@ -106,7 +105,7 @@ func (w *wiring) announcement(statement ast.Node) []ast.Stmt {
 		arguments = append(arguments, w.use(pos, v))
 	}
 	enter := &ast.ExprStmt{X: w.hook(pos, EntriesPath, "Enter", arguments...)}
-	return []ast.Stmt{&ast.IfStmt{If: pos, Cond: w.hook(pos, EntriesPath, "Watching"), Body: block(pos, enter)}}
+	return []ast.Stmt{&ast.IfStmt{If: pos, Cond: w.hook(pos, ProgressPath, "Watching"), Body: block(pos, enter)}}
 }
 
 // mayIterate recognizes a loop that handles arrays, and a simple statement that unstacks one.

@@ -78,13 +78,16 @@ func newChecker() func(*testing.T, string) {
 	machine := engine.New(scope.Files())
 	scope.ImportWith(machine)
 	machine.Add(engine.Package{Path: HooksPath, Source: HooksSource, Symbols: map[string]any{
-		"Reached": func(int) {}, "Show": func(...any) {}, "Closure": func(int) any { return nil }, "Watch": func(int, any) any { return nil },
+		"Ended": func() {}, "Show": func(...any) {}, "Closure": func(int) any { return nil }, "Watch": func(int, any) any { return nil },
+	}})
+	machine.Add(engine.Package{Path: ProgressPath, Source: ProgressSource, Symbols: map[string]any{
+		"Reached": func(int) {}, "Watching": func() bool { return false },
 	}})
 	machine.Add(engine.Package{Path: OperatorsPath, Source: OperatorsSource, Symbols: map[string]any{
 		"Evaluate": func(int, ...any) *arrays.Array { return nil },
 	}})
 	machine.Add(engine.Package{Path: EntriesPath, Source: EntriesSource, Symbols: map[string]any{
-		"Watching": func() bool { return false }, "Enter": func(int, ...any) {},
+		"Enter": func(int, ...any) {},
 	}})
 	load := func(span Span) error {
 		cell, err := scope.Open(span, Mode{ShowAll: true, Keep: true, Preview: func(c *Command) (Preview, error) {

@@ -11,15 +11,20 @@ import (
 )
 
 // The packages through which running code calls the session. The session supplies their functions.
-// The second stands apart so that a cell without arrays does not pay for importing them.
+// The engine knows that the last two read no global. A cell without arrays does not pay for importing them.
 const (
 	HooksPath   = "ravel/hooks"
 	HooksSource = `package hooks
-func Reached(statement int)
+func Ended()
 func Show(values ...any)
 func Ignored(values ...any)
 func Closure(id int) any
 func Watch(id int, f any) any`
+
+	ProgressPath   = engine.ProgressPath
+	ProgressSource = `package progress
+func Reached(statement int)
+func Watching() bool`
 
 	OperatorsPath   = engine.OperatorsPath
 	OperatorsSource = `package operators
@@ -77,6 +82,9 @@ func (w *wiring) mainFunction() *ast.FuncDecl {
 			w.kept = w.step.Statements[i]
 			main.Body.List = append(append(main.Body.List, w.announcement(w.kept.Node)...), body, w.reached(i+1))
 		}
+		if w.step.Defers {
+			main.Body.List = append(main.Body.List, &ast.ExprStmt{X: w.hook(token.NoPos, HooksPath, "Ended")})
+		}
 		return main
 	}
 	// Timed code keeps the loops around its statements.
@@ -90,7 +98,7 @@ func (w *wiring) mainFunction() *ast.FuncDecl {
 }
 
 func (w *wiring) reached(statement int) ast.Stmt {
-	return &ast.ExprStmt{X: w.hook(token.NoPos, HooksPath, "Reached", w.constant(statement))}
+	return &ast.ExprStmt{X: w.hook(token.NoPos, ProgressPath, "Reached", w.constant(statement))}
 }
 
 // statement makes a top-level statement store what it defines or computes.

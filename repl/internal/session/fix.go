@@ -30,7 +30,7 @@ func (s *Session) addEntryHooks() {
 	s.engine.Add(engine.Package{
 		Path:    front.EntriesPath,
 		Source:  front.EntriesSource,
-		Symbols: map[string]any{"Watching": s.watching, "Enter": s.enterLoop},
+		Symbols: map[string]any{"Enter": s.enterLoop},
 	})
 }
 

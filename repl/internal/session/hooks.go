@@ -11,19 +11,29 @@ import (
 func (s *Session) addHooks() {
 	s.engine.Add(engine.Package{
 		Path: front.HooksPath, Source: front.HooksSource,
-		Symbols: map[string]any{"Reached": s.reached, "Show": s.show, "Ignored": s.ignored, "Closure": s.closure, "Watch": s.watch},
+		Symbols: map[string]any{"Ended": s.ended, "Show": s.show, "Ignored": s.ignored, "Closure": s.closure, "Watch": s.watch},
+	})
+	s.engine.Add(engine.Package{
+		Path: front.ProgressPath, Source: front.ProgressSource,
+		Symbols: map[string]any{"Reached": s.reached, "Watching": s.watching},
 	})
 	s.engine.Add(engine.Package{Path: front.OperatorsPath, Source: front.OperatorsSource, Symbols: map[string]any{"Evaluate": s.evaluate}})
 }
 
 func (s *Session) reached(statement int) {
 	s.state.Lock()
-	e := s.execution
-	if e != nil {
-		e.reached = statement
+	defer s.state.Unlock()
+	if s.execution != nil {
+		s.execution.reached = statement
 	}
+}
+
+// ended follows the last statement of a step that has deferred calls, before those run.
+func (s *Session) ended() {
+	s.state.Lock()
+	e := s.execution
 	s.state.Unlock()
-	if e != nil && e.atEnd != nil && statement == len(e.step.Statements) {
+	if e != nil && e.atEnd != nil {
 		e.atEnd()
 	}
 }

@@ -77,14 +77,18 @@ func fill(r *rand.Rand, pattern string, depth int) string {
 func TestReusingDeadArraysChangesNoResult(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	cells := []string{reusePrelude}
-	for range 150 {
+	for i := range 200 {
 		var body strings.Builder
 		for range 5 {
 			fmt.Fprintln(&body, fill(r, reuseStatements[r.IntN(len(reuseStatements))], 2+r.IntN(2)))
 		}
+		code := "func() { a, b := u + 2, v + 3; for turn := range 3 { _ = turn; " + body.String() + " }; fmt.Println(a, b) }()"
+		if i%3 == 0 {
+			code = "a, b, turn := u + 2, v + 3, 0\n" + body.String() + "a := b + a\n" + body.String() + "fmt.Println(a, b)"
+		}
 		cells = append(cells, `u, v, kept, later, boxed.held = arrays.Arange(6.0), arrays.Ones(6), nil, nil, arrays.Zeros(6)
 			clear(table)
-			func() { a, b := u + 2, v + 3; for turn := range 3 { _ = turn; `+body.String()+` }; fmt.Println(a, b) }()
+			`+code+`
 			fmt.Println(u, v, kept, boxed.held, table)
 			for _, f := range later { fmt.Println(f()) }`)
 	}
@@ -183,6 +187,8 @@ func TestALoopOfLargeOpsNeedsLittleNewMemory(t *testing.T) {
 		"for range 200 { u = step(u) }",
 		"for range 200 { u = jitted(u) }",
 		"for range 200 { u = arrays.Concatenate(arrays.List{u[1:] - u[:-1], u[:1]}, 0) }",
+		"for range 100 { for range 2 { u = u*0.5 + 1 } }",
+		strings.Repeat("u = u*0.5 + 1\n", 200),
 		"func() { w := u; for range 200 { w = step(w) } }()",
 	} {
 		var before, after runtime.MemStats

@@ -202,7 +202,7 @@ func sweepsAt(instr ssa.Instruction) bool {
 
 // readsNoGlobal reports whether a compiled function is known to run no code that may read one.
 func readsNoGlobal(fn *ssa.Function) bool {
-	if path := pathOf(fn); path != arraysPath && path != OperatorsPath && path != "math" {
+	if !slices.Contains([]string{arraysPath, OperatorsPath, ProgressPath, "math"}, pathOf(fn)) {
 		return false
 	}
 	for parameter := range fn.Signature.Params().Variables() {

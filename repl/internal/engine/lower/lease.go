@@ -11,8 +11,11 @@ import (
 	"github.com/ravel-go/ravel/repl/internal/engine/vm"
 )
 
-// OperatorsPath is the package through which a session evaluates array operators. It treats arrays as their own package does.
-const OperatorsPath = "ravel/operators"
+// The packages of a session that treat arrays as their own package does.
+const (
+	OperatorsPath = "ravel/operators" // evaluates array operators
+	ProgressPath  = "ravel/progress"  // is called between statements
+)
 
 // beforeInstruction adds the steps that tell the run-time system where arrays go; see vm.Frame.Sweep.
 func (b *body) beforeInstruction(instr ssa.Instruction) {
