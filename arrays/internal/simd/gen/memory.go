@@ -136,9 +136,17 @@ type stream struct {
 	m       *machine
 	pointer reg.Register
 	step    reg.Register // bytes for each vector, where that is only known at run time
+	ahead   int          // how far it prefetches
 }
 
-func (m *machine) stream(name string) stream { return stream{m: m, pointer: m.argument(name)} }
+func (m *machine) stream(name string) stream {
+	return stream{m: m, pointer: m.argument(name), ahead: 2 << 10}
+}
+
+// loneStream is the only stream of its loop, which it goes through several times as fast, and so must prefetch further.
+func (m *machine) loneStream(name string) stream {
+	return stream{m: m, pointer: m.argument(name), ahead: 8 << 10}
+}
 
 // streamOrScalar is a stream that repeats its first element if that bit of the argument "flags" is set.
 // It then stands still on a vector of copies, so one kernel serves every mix of vectors and scalars.
@@ -165,10 +173,7 @@ func (m *machine) prefetch(later operand.Mem, t turn) {
 	}
 }
 
-func (s stream) prefetch(t turn) {
-	const ahead = 2048
-	s.m.prefetch(at(s.pointer, ahead), t)
-}
+func (s stream) prefetch(t turn) { s.m.prefetch(at(s.pointer, s.ahead), t) }
 
 func (s stream) read(t turn) (v vec) {
 	s.prefetch(t)

@@ -51,7 +51,7 @@ func (m *machine) padded(v vec, t turn, filler vec) vec {
 
 func sum(m *machine) {
 	wide, narrow := m.totalling()
-	x := narrow.stream("x")
+	x := narrow.loneStream("x")
 	wide.total(func(totals vec, t turn) { wide.assign(totals, wide.add(totals, wide.convert(narrow, x.read(t)))) })
 }
 
@@ -66,7 +66,7 @@ func dot(m *machine) {
 // deviations sums the squares of x's distances from the float64 at z.
 func deviations(m *machine) {
 	wide, narrow := m.totalling()
-	x, mean := narrow.stream("x"), wide.broadcast(at(m.argument("z"), 0))
+	x, mean := narrow.loneStream("x"), wide.broadcast(at(m.argument("z"), 0))
 	wide.total(func(totals vec, t turn) {
 		d := wide.sub(wide.convert(narrow, x.read(t)), mean)
 		if t.part != nil {
@@ -79,7 +79,7 @@ func deviations(m *machine) {
 // extreme stores the best element of x. For floats it stores NaN instead if the sum of x is NaN, which
 // costs less than looking for NaN, but also happens where infinities of both signs meet.
 func extreme(m *machine, better func(x, y vec) vec) {
-	x := m.stream("x")
+	x := m.loneStream("x")
 	best := m.copies(m.broadcast(at(x.pointer, 0)), reduceWays)
 	var totals vec
 	if m.class == float {
