@@ -29,11 +29,22 @@ const (
 func New(dtype graph.DType, shape []int) *Tensor {
 	size := CheckedSize(dtype, shape)
 	bytes := size * dtype.Size()
-	start, isBlock := headerBytes+2*len(shape)*intBytes, bytes >= reuse.MinBytes
-	if isBlock {
+	if bytes >= reuse.MinBytes {
+		if bytes >= stockFrom {
+			latestLarge.Store(int64(bytes))
+		}
 		if data := reuse.Take(bytes); data != nil {
 			return Replacing(data, dtype, shape)
 		}
+	}
+	return allocate(dtype, shape, size)
+}
+
+// allocate is New in memory from the runtime.
+func allocate(dtype graph.DType, shape []int, size int) *Tensor {
+	bytes := size * dtype.Size()
+	start, isBlock := headerBytes+2*len(shape)*intBytes, bytes >= reuse.MinBytes
+	if isBlock {
 		start += reuse.StampBytes
 	}
 	if bytes >= alignFrom {

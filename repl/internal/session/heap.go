@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/ravel-go/ravel/internal/memory"
+	"github.com/ravel-go/ravel/internal/reuse"
 )
 
 const (
@@ -24,29 +25,44 @@ const (
 // Left alone, the runtime measures the heap while a cell holds its old and its new arrays, and allows twice that.
 type collector struct {
 	collected atomic.Int64 // the bytes that had been allocated by the last collection
+	busy      atomic.Bool
 	idle      *time.Timer
 }
 
 func (c *collector) cellStarts() {
+	c.busy.Store(true)
 	if c.idle != nil {
 		c.idle.Stop()
 	}
 }
 
 func (c *collector) cellEnded() {
-	allocated := heapBytes("/gc/heap/allocs:bytes")
-	collect := func() {
-		c.collected.Store(int64(allocated))
-		runtime.GC()
-	}
-	switch garbage := allocated - int(c.collected.Load()); {
+	c.busy.Store(false)
+	switch garbage := allocatedBytes() - c.collected.Load(); {
 	case garbage < collectAfter || heapBytes("/gc/scan/heap:bytes") > quickHeap:
 	case garbage > largeHeap/4 && heapBytes("/memory/classes/heap/objects:bytes")-memory.Floor() > largeHeap:
-		collect()
+		c.collect()
 	default:
-		c.idle = time.AfterFunc(idleAfter, collect)
+		c.idle = time.AfterFunc(idleAfter, c.prepare)
 	}
 }
+
+func (c *collector) collect() {
+	c.collected.Store(allocatedBytes())
+	runtime.GC()
+}
+
+// prepare collects, and has memory ready for a next cell that makes arrays like the last one's.
+func (c *collector) prepare() {
+	c.collect()
+	reuse.Stock(func() bool { return !c.busy.Load() })
+	if !c.busy.Load() {
+		c.collected.Store(allocatedBytes())
+	}
+}
+
+// allocatedBytes counts reused memory too, as a cell that has used up the stock needs a new one.
+func allocatedBytes() int64 { return int64(heapBytes("/gc/heap/allocs:bytes")) + int64(reuse.Taken()) }
 
 func heapBytes(metric string) int {
 	sample := []metrics.Sample{{Name: metric}}
