@@ -1,10 +1,10 @@
 package session
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -152,27 +152,34 @@ func TestHint(t *testing.T) {
 	}
 }
 
-// BenchmarkExplain runs a million small ops at the prompt: plainly, sampled for the hint, and recorded.
+// BenchmarkExplain runs a million small ops at the prompt, in turns plainly and observed: sampled for the hint, or recorded.
 func BenchmarkExplain(b *testing.B) {
 	s := newTestSession(b)
-	outputOf(b, s, "x := arrays.Ones(333333, 3)")
-	timed := func(cell string) time.Duration {
+	outputOf(b, s, "%hints off\nx := arrays.Ones(333333, 3)")
+	timed := func() float64 {
+		runtime.GC() // so that neither kind pays for the other's garbage
 		start := time.Now()
-		outputOf(b, s, cell)
-		return time.Since(start)
+		outputOf(b, s, sumOfRows)
+		return time.Since(start).Seconds()
 	}
-	var plain, sampled, recorded []time.Duration
-	for b.Loop() {
-		plain = append(plain, timed("%hints off\n"+sumOfRows))
+	beside := func(observed func() float64) func(*testing.B) {
+		return func(b *testing.B) {
+			var ratios []float64
+			for b.Loop() {
+				plain := timed()
+				ratios = append(ratios, observed()/plain)
+			}
+			slices.Sort(ratios)
+			b.ReportMetric(ratios[len(ratios)/2], "×plain")
+		}
+	}
+	b.Run("sampled", beside(func() float64 {
 		outputOf(b, s, "%hints on")
-		sampled = append(sampled, timed(sumOfRows))
-		outputOf(b, s, "%hints off")
-		r := s.startRecording()
-		recorded = append(recorded, timed(sumOfRows))
-		s.conclude(r, nil)
-	}
-	least := func(times []time.Duration) float64 { return slices.MinFunc(times, cmp.Compare).Seconds() }
-	b.ReportMetric(least(plain)*1e3, "plain-ms")
-	b.ReportMetric(least(sampled)/least(plain), "sampled/plain")
-	b.ReportMetric(least(recorded)/least(plain), "recorded/plain")
+		defer outputOf(b, s, "%hints off")
+		return timed()
+	}))
+	b.Run("recorded", beside(func() float64 {
+		defer s.conclude(s.startRecording(), nil)
+		return timed()
+	}))
 }
