@@ -11,6 +11,9 @@ from kernels import Kernel
 from race import Runner
 from workloads import Workload, large
 
+# Enough that a cell's first results, which land in new pages, do not decide its time.
+FEWEST_TURNS = 20
+
 # Each thread copies its share between two buffers that already exist, which no op that makes a new result can beat by much.
 COPY = """
 from, to := make([]byte, {bytes}), make([]byte, {bytes})
@@ -32,10 +35,15 @@ fmt.Println(min(copyAll(turns), copyAll(turns), copyAll(turns)).Seconds() / floa
 """
 
 
-def seconds(runner: Runner, work: Workload) -> float:
+def measure(runner: Runner, work: Workload) -> tuple[float, str]:
+    """Return an op's seconds, and as text its megabytes and its bandwidth beside that of a copy."""
     runner.load(work)
-    count = runner.calibrate(work)
-    return statistics.median(runner.seconds(work, count) / count for _ in range(5))
+    count = max(runner.calibrate(work), FEWEST_TURNS)
+    took = statistics.median(runner.seconds(work, count) / count for _ in range(5))
+    moved = int(runner.run("fmt.Println(r.Nbytes())"))
+    moved += sum(math.prod(x.shape) * np.dtype(x.dtype).itemsize for x in work.inputs.values())
+    copy = float(runner.run(COPY.format(bytes=moved // 2)))
+    return took, f"{moved / 1e6:8.1f}{moved / took / 1e9:8.0f}{moved / copy / 1e9:8.0f}"
 
 
 def main() -> None:
@@ -43,14 +51,11 @@ def main() -> None:
     parser.add_argument("--ravel", required=True, help="the binary")
     with Kernel.ravel(parser.parse_args().ravel) as kernel:
         runner = Runner("ravel", kernel)
-        print(f"{'':22}{'MB moved':>10}{'GB/s':>10}{'copy GB/s':>12}{'at 10x size':>14}")
+        columns = f"{'MB':>8}{'GB/s':>8}{'copy':>8}"
+        print(f"{'':16}{columns}   at 10x:{columns}{'time':>8}")
         for work, tenfold in zip(large(), large(10_000_000, 6325)):
-            took = seconds(runner, work)
-            moved = int(runner.run("fmt.Println(r.Nbytes())"))
-            moved += sum(math.prod(x.shape) * np.dtype(x.dtype).itemsize for x in work.inputs.values())
-            copy = float(runner.run(COPY.format(bytes=moved // 2)))
-            growth = seconds(runner, tenfold) / took
-            print(f"{work.name:22}{moved / 1e6:10.1f}{moved / took / 1e9:10.1f}{moved / copy / 1e9:12.1f}{growth:13.1f}x", flush=True)
+            (took, row), (longer, larger) = measure(runner, work), measure(runner, tenfold)
+            print(f"{work.name:16}{row}{'':10}{larger}{longer / took:7.1f}x", flush=True)
 
 
 if __name__ == "__main__":

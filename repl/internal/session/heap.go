@@ -25,6 +25,7 @@ const (
 // Left alone, the runtime measures the heap while a cell holds its old and its new arrays, and allows twice that.
 type collector struct {
 	collected atomic.Int64 // the bytes that had been allocated by the last collection
+	taken     uint64       // the bytes that had been reused by the end of the last cell
 	busy      atomic.Bool
 	idle      *time.Timer
 }
@@ -38,9 +39,13 @@ func (c *collector) cellStarts() {
 
 func (c *collector) cellEnded() {
 	c.busy.Store(false)
-	switch garbage := allocatedBytes() - c.collected.Load(); {
-	case garbage < collectAfter || heapBytes("/gc/scan/heap:bytes") > quickHeap:
-	case garbage > largeHeap/4 && heapBytes("/memory/classes/heap/objects:bytes")-memory.Floor() > largeHeap:
+	taken := reuse.Taken()
+	garbage, reused := int(allocatedBytes()-c.collected.Load()), int(taken-c.taken)
+	c.taken = taken
+	switch scanned := heapBytes("/gc/scan/heap:bytes"); {
+	case garbage+reused < collectAfter: // reuse counts, as it may have used up the stock
+	case scanned > quickHeap && garbage < scanned/2: // else much of it may be garbage, and the work is in proportion
+	case scanned <= quickHeap && garbage > largeHeap/4 && heapBytes("/memory/classes/heap/objects:bytes")-memory.Floor() > largeHeap:
 		c.collect()
 	default:
 		c.idle = time.AfterFunc(idleAfter, c.prepare)
@@ -61,8 +66,7 @@ func (c *collector) prepare() {
 	}
 }
 
-// allocatedBytes counts reused memory too, as a cell that has used up the stock needs a new one.
-func allocatedBytes() int64 { return int64(heapBytes("/gc/heap/allocs:bytes")) + int64(reuse.Taken()) }
+func allocatedBytes() int64 { return int64(heapBytes("/gc/heap/allocs:bytes")) }
 
 func heapBytes(metric string) int {
 	sample := []metrics.Sample{{Name: metric}}
