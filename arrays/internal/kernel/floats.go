@@ -11,24 +11,22 @@ import (
 var vectorFunctions = map[graph.Prim]simd.UnaryOp{
 	graph.Neg: simd.Neg, graph.Abs: simd.Abs, graph.Sqrt: simd.Sqrt,
 	graph.Floor: simd.Floor, graph.Ceil: simd.Ceil, graph.Round: simd.Round, graph.Trunc: simd.Trunc,
-	graph.Exp: simd.Exp, graph.Log: simd.Log, graph.Tanh: simd.Tanh, graph.Sin: simd.Sin, graph.Cos: simd.Cos,
+	graph.Exp: simd.Exp, graph.Expm1: simd.Expm1, graph.Sinh: simd.Sinh, graph.Cosh: simd.Cosh, graph.Tanh: simd.Tanh,
+	graph.Log: simd.Log, graph.Log2: simd.Log2, graph.Log10: simd.Log10, graph.Log1p: simd.Log1p,
+	graph.Sin: simd.Sin, graph.Cos: simd.Cos, graph.Tan: simd.Tan, graph.Asin: simd.Asin, graph.Acos: simd.Acos, graph.Atan: simd.Atan,
 }
 
 var scalarFunctions = map[graph.Prim]func(float64) float64{
-	graph.Tan: math.Tan, graph.Asin: asin, graph.Acos: acos, graph.Atan: math.Atan,
 	graph.Asinh: math.Asinh, graph.Acosh: math.Acosh, graph.Atanh: math.Atanh,
 }
 
 var scalarPairs = map[graph.Prim]func(a, b float64) float64{
-	graph.Atan2: math.Atan2, graph.Hypot: math.Hypot, graph.Copysign: math.Copysign, graph.Mod: floatModulo,
+	graph.Hypot: math.Hypot, graph.Copysign: math.Copysign, graph.Mod: floatModulo,
 }
 
 func addFloatLoops[T simd.Float](s *suite) {
 	for prim, op := range vectorFunctions {
 		s.loops[prim] = unaryLoop(func(dst, x []T) { simd.Unary(op, dst, x) })
-	}
-	for prim, f := range derivedFunctions {
-		s.loops[prim] = derivedLoop[T](f)
 	}
 	for prim, f := range scalarFunctions {
 		s.loops[prim] = mapLoop(func(v T) T { return T(f(float64(v))) })
@@ -39,15 +37,13 @@ func addFloatLoops[T simd.Float](s *suite) {
 	s.loops[graph.Div] = binaryLoop[T](simd.Div)
 	s.loops[graph.FloorDiv] = zipLoop(floatFloorDivide[T])
 	s.loops[graph.Nextafter] = zipLoop(nextafter[T])
+	s.loops[graph.Atan2] = pairLoop(simd.Atan2[T])
 	s.loops[graph.Pow] = powerLoop[T](s)
 }
 
 // powerLoop multiplies or takes a root for the exponents that people write most.
 func powerLoop[T simd.Float](s *suite) Loop {
-	general := zipLoop(func(a, b T) T { return T(pow(float64(a), float64(b))) })
-	if widthOf[T]() == 4 {
-		general = narrowPow
-	}
+	general := pairLoop(simd.Pow[T])
 	cube, one := mapLoop(func(v T) T { return T(float64(v) * float64(v) * float64(v)) }), T(1)
 	return func(n int, dst, x, y, _ unsafe.Pointer, repeated Repeated) {
 		switch exponent := *(*T)(y); {
@@ -124,8 +120,3 @@ func nextafter[T simd.Float](a, b T) T {
 	}
 	return T(math.Nextafter(float64(a), float64(b)))
 }
-
-// asin and acos keep the digits near ±1 that package math loses.
-func asin(x float64) float64 { return math.Atan2(x, math.Sqrt((1-x)*(1+x))) }
-
-func acos(x float64) float64 { return math.Atan2(math.Sqrt((1-x)*(1+x)), x) }

@@ -57,6 +57,13 @@ func zipLoop[T simd.Number](f func(a, b T) T) Loop {
 	}
 }
 
+// pairLoop makes a Loop of a function over slices, which repeats an operand of one element.
+func pairLoop[T simd.Number](f func(dst, x, y []T)) Loop {
+	return func(n int, dst, x, y, _ unsafe.Pointer, repeated Repeated) {
+		f(run[T](dst, n), run[T](x, max(n*repeated.step(0), 1)), run[T](y, max(n*repeated.step(1), 1)))
+	}
+}
+
 // withConstant makes a unary Loop of a binary one by fixing its second operand.
 func withConstant[T any](loop Loop, y T) Loop {
 	return func(n int, dst, x, _, _ unsafe.Pointer, repeated Repeated) {

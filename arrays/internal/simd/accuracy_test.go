@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"strconv"
 	"sync"
 	"testing"
 )
@@ -67,6 +68,40 @@ func preciseTanh(x float64) *big.Float {
 	return e.Quo(e, precise(0).Add(e, precise(2)))
 }
 
+func preciseSinh(x float64) *big.Float {
+	twice := precise(0).Sub(preciseExpm1(math.Abs(x)), preciseExpm1(-math.Abs(x)))
+	return twice.Quo(twice, precise(math.Copysign(2, x)))
+}
+
+func preciseCosh(x float64) *big.Float {
+	twice := precise(0).Add(preciseExp(x), preciseExp(-x))
+	return twice.Quo(twice, precise(2))
+}
+
+func preciseLogTo(base float64) func(float64) *big.Float {
+	unit := preciseLog(base)
+	return func(x float64) *big.Float { return precise(0).Quo(preciseLog(x), unit) }
+}
+
+func preciseLog1p(x float64) *big.Float {
+	guess := math.Log1p(x)
+	step := precise(0).Sub(precise(x), preciseExpm1(guess))
+	return step.Add(step.Quo(step, preciseExp(guess)), precise(guess))
+}
+
+// preciseAngle corrects a guess by the tangent of the angle between that and the point.
+func preciseAngle(y, x *big.Float, guess float64) *big.Float {
+	sin, cos := seriesSin(precise(guess)), preciseSine(guess, 0.5)
+	across := precise(0).Sub(precise(0).Mul(y, cos), precise(0).Mul(x, sin))
+	along := precise(0).Add(precise(0).Mul(x, cos), precise(0).Mul(y, sin))
+	return across.Add(across.Quo(across, along), precise(guess))
+}
+
+func preciseOtherSide(x float64) *big.Float {
+	square := precise(0).Mul(precise(x), precise(x))
+	return square.Sqrt(square.Sub(precise(1), square))
+}
+
 func seriesSin(x *big.Float) *big.Float {
 	return powerSeries(x, new(big.Float).Mul(x, x), func(i float64) float64 { return -2 * i * (2*i + 1) })
 }
@@ -101,12 +136,22 @@ func magnitudes(low, high int) spread {
 	return func(r *rand.Rand) float64 { return math.Ldexp(1+r.Float64(), low+r.IntN(high-low)) }
 }
 
+func eitherSign(s spread) spread {
+	return func(r *rand.Rand) float64 { return math.Copysign(s(r), r.NormFloat64()) }
+}
+
 func nearQuarterTurns(r *rand.Rand) float64 { return math.Round(magnitudes(0, 42)(r)) * (math.Pi / 2) }
 
 // hardestAngle is the float64 that comes closest to a multiple of π/2.
 func hardestAngle(*rand.Rand) float64 { return 6381956970095103 * 0x1p797 }
 
 var angles = []spread{between(-7, 7), magnitudes(-1074, 1023), magnitudes(-149, 127), magnitudes(10, 44), nearQuarterTurns, hardestAngle}
+
+var (
+	powers    = []spread{between(-1, 1), between(-5, 5), between(-105, 90), between(-746, 711), between(709, 710.5), eitherSign(magnitudes(-1074, 0)), magnitudes(-60, 0)}
+	positives = []spread{between(0.5, 2), between(0.999, 1.001), between(0, 20), magnitudes(-1074, 1023), magnitudes(-1074, -1020), magnitudes(-149, 127)}
+	sines     = []spread{between(-1, 1), between(0.9999, 1), between(-1, -0.9999), magnitudes(-1074, 0), magnitudes(-30, 0)}
+)
 
 var functions = []struct {
 	name      string
@@ -115,13 +160,23 @@ var functions = []struct {
 	spreads   []spread
 }{
 	{"exp", Exp, preciseExp, []spread{between(-1, 1), between(-105, 89), between(-746, 710), between(709, 709.79), magnitudes(-60, 0)}},
-	{"log", Log, preciseLog, []spread{between(0.5, 2), between(0.999, 1.001), magnitudes(-1074, 1023), magnitudes(-1074, -1020), magnitudes(-149, 127)}},
+	{"log", Log, preciseLog, positives},
+	{"log2", Log2, preciseLogTo(2), positives},
+	{"log10", Log10, preciseLogTo(10), positives},
+	{"log1p", Log1p, preciseLog1p, append([]spread{between(-0.999, 1), eitherSign(magnitudes(-70, -2))}, positives...)},
+	{"expm1", Expm1, preciseExpm1, powers},
+	{"sinh", Sinh, preciseSinh, powers},
+	{"cosh", Cosh, preciseCosh, powers},
 	{"tanh", Tanh, preciseTanh, []spread{between(-1, 1), between(-25, 25), magnitudes(-1074, 0), magnitudes(-30, 8)}},
 	{"sin", Sin, func(x float64) *big.Float { return preciseSine(x, 0) }, angles},
 	{"cos", Cos, func(x float64) *big.Float { return preciseSine(x, 0.5) }, angles},
+	{"tan", Tan, func(x float64) *big.Float { return precise(0).Quo(preciseSine(x, 0), preciseSine(x, 0.5)) }, angles},
+	{"asin", Asin, func(x float64) *big.Float { return preciseAngle(precise(x), preciseOtherSide(x), asin(x)) }, sines},
+	{"acos", Acos, func(x float64) *big.Float { return preciseAngle(preciseOtherSide(x), precise(x), acos(x)) }, sines},
+	{"atan", Atan, func(x float64) *big.Float { return preciseAngle(precise(x), precise(1), math.Atan(x)) }, append([]spread{between(-3, 3)}, positives...)},
 }
 
-// TestAccuracy logs the greatest error of each function: go test -v -run Accuracy -samples 100000.
+// TestAccuracy logs the greatest error of each function: go test -v -run Accuracy -samples 40000.
 func TestAccuracy(t *testing.T) {
 	measure[float32](t)
 	measure[float64](t)
@@ -149,7 +204,7 @@ func measure[T Float](t *testing.T) {
 			}
 			report += fmt.Sprintf("  %v %.2f", l, worst)
 		})
-		t.Logf("%-4s %T%s ulp", f.name, x[0], report)
+		t.Logf("%-5s %T%s ulp", f.name, x[0], report)
 	}
 }
 
@@ -169,11 +224,21 @@ func errorInUlp[T Float](got T, want *big.Float) float64 {
 func TestExactValues(t *testing.T) {
 	inf, nan, minusZero := math.Inf(1), math.NaN(), math.Copysign(0, -1)
 	cases := map[UnaryOp][][2]float64{
-		Exp:  {{0, 1}, {inf, inf}, {-inf, 0}, {nan, nan}, {1e30, inf}, {-1e30, 0}},
-		Log:  {{1, 0}, {2, math.Ln2}, {0, -inf}, {minusZero, -inf}, {-1, nan}, {inf, inf}, {-inf, nan}, {nan, nan}},
-		Tanh: {{0, 0}, {minusZero, minusZero}, {inf, 1}, {-inf, -1}, {1e30, 1}, {nan, nan}},
-		Sin:  {{0, 0}, {minusZero, minusZero}, {math.Pi / 2, 1}, {inf, nan}, {-inf, nan}, {nan, nan}},
-		Cos:  {{0, 1}, {math.Pi, -1}, {inf, nan}, {nan, nan}},
+		Exp:   {{0, 1}, {inf, inf}, {-inf, 0}, {nan, nan}, {1e30, inf}, {-1e30, 0}},
+		Log:   {{1, 0}, {2, math.Ln2}, {0, -inf}, {minusZero, -inf}, {-1, nan}, {inf, inf}, {-inf, nan}, {nan, nan}},
+		Tanh:  {{0, 0}, {minusZero, minusZero}, {inf, 1}, {-inf, -1}, {1e30, 1}, {nan, nan}},
+		Sin:   {{0, 0}, {minusZero, minusZero}, {math.Pi / 2, 1}, {inf, nan}, {-inf, nan}, {nan, nan}},
+		Cos:   {{0, 1}, {math.Pi, -1}, {inf, nan}, {nan, nan}},
+		Tan:   {{0, 0}, {minusZero, minusZero}, {inf, nan}, {nan, nan}},
+		Asin:  {{minusZero, minusZero}, {1, math.Pi / 2}, {-1, -math.Pi / 2}, {1.5, nan}, {-inf, nan}, {nan, nan}},
+		Acos:  {{1, 0}, {0, math.Pi / 2}, {-1, math.Pi}, {-1.5, nan}, {inf, nan}, {nan, nan}},
+		Atan:  {{minusZero, minusZero}, {1, math.Pi / 4}, {-inf, -math.Pi / 2}, {nan, nan}},
+		Expm1: {{minusZero, minusZero}, {-inf, -1}, {-1e30, -1}, {1e30, inf}, {inf, inf}, {nan, nan}},
+		Sinh:  {{minusZero, minusZero}, {-inf, -inf}, {1e30, inf}, {nan, nan}},
+		Cosh:  {{0, 1}, {-inf, inf}, {1e30, inf}, {nan, nan}},
+		Log1p: {{minusZero, minusZero}, {-1, -inf}, {-2, nan}, {inf, inf}, {-inf, nan}, {nan, nan}},
+		Log2:  {{0, -inf}, {-1, nan}, {inf, inf}, {nan, nan}},
+		Log10: {{0, -inf}, {-1, nan}, {inf, inf}, {nan, nan}},
 	}
 	EachLevel(func(l Level) {
 		for op, pairs := range cases {
@@ -183,6 +248,42 @@ func TestExactValues(t *testing.T) {
 				Unary(op, narrow, narrow)
 				if !same(wide[0], pair[1]) || !same(narrow[0], float32(pair[1])) {
 					t.Errorf("%v: op %d of %v gives %v and %v, want %v", l, op, pair[0], wide[0], narrow[0], pair[1])
+				}
+			}
+		}
+	})
+}
+
+func TestLogarithmsAreExactAtPowersOfTheirBases(t *testing.T) {
+	exactLogarithms[float32](t, 37)
+	exactLogarithms[float64](t, 307)
+}
+
+func exactLogarithms[T Float](t *testing.T, most int) {
+	EachLevel(func(l Level) {
+		for k := -most; k <= most; k++ {
+			power, _ := strconv.ParseFloat(fmt.Sprint("1e", k), 64)
+			y := [2]T{T(math.Ldexp(1, 3*k)), T(power)}
+			Unary(Log2, y[:1], y[:1])
+			if Unary(Log10, y[1:], y[1:]); y != [2]T{T(3 * k), T(k)} {
+				t.Errorf("%v: got %T %v at %d", l, y[0], y, k)
+			}
+		}
+	})
+}
+
+func TestAtan2OnTheAxesAndAtTheEnds(t *testing.T) {
+	ends := []float64{0, 5e-324, 1e-323, 2.5e-323, 1, 1e308, math.MaxFloat64, math.Inf(1), math.NaN()}
+	for _, v := range ends {
+		ends = append(ends, -v)
+	}
+	EachLevel(func(l Level) {
+		got := make([]float64, len(ends))
+		for _, y := range ends {
+			Atan2(got, []float64{y}, ends)
+			for i, x := range ends {
+				if want := math.Copysign(math.Atan2(y, x), y); !same(got[i], want) && !(want != 0 && math.Abs(got[i]-want) <= 2*ulp(want)) {
+					t.Errorf("%v: atan2(%v, %v) is %v, not %v", l, y, x, want, got[i])
 				}
 			}
 		}

@@ -33,6 +33,22 @@ const (
 	onlyFirst  = 0
 )
 
+// indexMask returns the mask of an operand that is repeated if it has one element.
+func indexMask[T Element](x []T) int {
+	if len(x) == 1 {
+		return onlyFirst
+	}
+	return everyIndex
+}
+
+// operand returns such an operand as the argument of a kernel on n elements, with the flag if it is repeated.
+func operand[T Element](x []T, n, flag int) (*byte, int) {
+	if len(x) == 1 {
+		return first(x, 1), flag
+	}
+	return first(x, n), 0
+}
+
 func binaryTwin[T Number](op BinaryOp, dst, x, y []T, xMask, yMask int) {
 	switch op {
 	case Add:

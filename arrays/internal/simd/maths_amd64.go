@@ -4,35 +4,111 @@ package simd
 
 func init() {
 	tables[AVX2][F32].unary[Exp] = expF32AVX2
-	tables[AVX2][F32].unary[Log] = logF32AVX2
+	tables[AVX2][F32].unary[Expm1] = expm1F32AVX2
+	tables[AVX2][F32].unary[Sinh] = sinhF32AVX2
+	tables[AVX2][F32].unary[Cosh] = coshF32AVX2
 	tables[AVX2][F32].unary[Tanh] = tanhF32AVX2
+	tables[AVX2][F32].unary[Log] = logF32AVX2
+	tables[AVX2][F32].unary[Log2] = log2F32AVX2
+	tables[AVX2][F32].unary[Log10] = log10F32AVX2
+	tables[AVX2][F32].unary[Log1p] = log1pF32AVX2
+	tables[AVX2][F32].unary[Tan] = tanF32AVX2
+	tables[AVX2][F32].unary[Asin] = asinF32AVX2
+	tables[AVX2][F32].unary[Acos] = acosF32AVX2
+	tables[AVX2][F32].unary[Atan] = atanF32AVX2
 	tables[AVX2][F32].unary[Sin] = sinF32AVX2
 	tables[AVX2][F32].unary[Cos] = cosF32AVX2
+	tables[AVX2][F32].atan2 = angleF32AVX2
 	tables[AVX2][F64].unary[Exp] = expF64AVX2
-	tables[AVX2][F64].unary[Log] = logF64AVX2
+	tables[AVX2][F64].unary[Expm1] = expm1F64AVX2
+	tables[AVX2][F64].unary[Sinh] = sinhF64AVX2
+	tables[AVX2][F64].unary[Cosh] = coshF64AVX2
 	tables[AVX2][F64].unary[Tanh] = tanhF64AVX2
+	tables[AVX2][F64].unary[Log] = logF64AVX2
+	tables[AVX2][F64].unary[Log2] = log2F64AVX2
+	tables[AVX2][F64].unary[Log10] = log10F64AVX2
+	tables[AVX2][F64].unary[Log1p] = log1pF64AVX2
+	tables[AVX2][F64].unary[Tan] = tanF64AVX2
+	tables[AVX2][F64].unary[Asin] = asinF64AVX2
+	tables[AVX2][F64].unary[Acos] = acosF64AVX2
+	tables[AVX2][F64].unary[Atan] = atanF64AVX2
 	tables[AVX2][F64].unary[Sin] = sinF64AVX2
 	tables[AVX2][F64].unary[Cos] = cosF64AVX2
+	tables[AVX2][F64].atan2 = angleF64AVX2
+	tables[AVX2][F64].pow = powF64AVX2
 	tables[AVX512][F32].unary[Exp] = expF32AVX512
-	tables[AVX512][F32].unary[Log] = logF32AVX512
+	tables[AVX512][F32].unary[Expm1] = expm1F32AVX512
+	tables[AVX512][F32].unary[Sinh] = sinhF32AVX512
+	tables[AVX512][F32].unary[Cosh] = coshF32AVX512
 	tables[AVX512][F32].unary[Tanh] = tanhF32AVX512
+	tables[AVX512][F32].unary[Log] = logF32AVX512
+	tables[AVX512][F32].unary[Log2] = log2F32AVX512
+	tables[AVX512][F32].unary[Log10] = log10F32AVX512
+	tables[AVX512][F32].unary[Log1p] = log1pF32AVX512
+	tables[AVX512][F32].unary[Tan] = tanF32AVX512
+	tables[AVX512][F32].unary[Asin] = asinF32AVX512
+	tables[AVX512][F32].unary[Acos] = acosF32AVX512
+	tables[AVX512][F32].unary[Atan] = atanF32AVX512
 	tables[AVX512][F32].unary[Sin] = sinF32AVX512
 	tables[AVX512][F32].unary[Cos] = cosF32AVX512
+	tables[AVX512][F32].atan2 = angleF32AVX512
 	tables[AVX512][F64].unary[Exp] = expF64AVX512
-	tables[AVX512][F64].unary[Log] = logF64AVX512
+	tables[AVX512][F64].unary[Expm1] = expm1F64AVX512
+	tables[AVX512][F64].unary[Sinh] = sinhF64AVX512
+	tables[AVX512][F64].unary[Cosh] = coshF64AVX512
 	tables[AVX512][F64].unary[Tanh] = tanhF64AVX512
+	tables[AVX512][F64].unary[Log] = logF64AVX512
+	tables[AVX512][F64].unary[Log2] = log2F64AVX512
+	tables[AVX512][F64].unary[Log10] = log10F64AVX512
+	tables[AVX512][F64].unary[Log1p] = log1pF64AVX512
+	tables[AVX512][F64].unary[Tan] = tanF64AVX512
+	tables[AVX512][F64].unary[Asin] = asinF64AVX512
+	tables[AVX512][F64].unary[Acos] = acosF64AVX512
+	tables[AVX512][F64].unary[Atan] = atanF64AVX512
 	tables[AVX512][F64].unary[Sin] = sinF64AVX512
 	tables[AVX512][F64].unary[Cos] = cosF64AVX512
+	tables[AVX512][F64].atan2 = angleF64AVX512
+	tables[AVX512][F64].pow = powF64AVX512
 }
 
 //go:noescape
 func expF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func logF32AVX2(dst, x, y, z *byte, n, flags int)
+func expm1F32AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func sinhF32AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func coshF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
 func tanhF32AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func logF32AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func log2F32AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func log10F32AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func log1pF32AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func tanF32AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func asinF32AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func acosF32AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func atanF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
 func sinF32AVX2(dst, x, y, z *byte, n, flags int)
@@ -41,13 +117,46 @@ func sinF32AVX2(dst, x, y, z *byte, n, flags int)
 func cosF32AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
+func angleF32AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
 func expF64AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func expm1F64AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func sinhF64AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func coshF64AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func tanhF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
 func logF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func tanhF64AVX2(dst, x, y, z *byte, n, flags int)
+func log2F64AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func log10F64AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func log1pF64AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func tanF64AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func asinF64AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func acosF64AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func atanF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
 func sinF64AVX2(dst, x, y, z *byte, n, flags int)
@@ -56,13 +165,49 @@ func sinF64AVX2(dst, x, y, z *byte, n, flags int)
 func cosF64AVX2(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
+func angleF64AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func powF64AVX2(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
 func expF32AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func expm1F32AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func sinhF32AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func coshF32AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func tanhF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
 func logF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func tanhF32AVX512(dst, x, y, z *byte, n, flags int)
+func log2F32AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func log10F32AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func log1pF32AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func tanF32AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func asinF32AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func acosF32AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func atanF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
 func sinF32AVX512(dst, x, y, z *byte, n, flags int)
@@ -71,16 +216,55 @@ func sinF32AVX512(dst, x, y, z *byte, n, flags int)
 func cosF32AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
+func angleF32AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
 func expF64AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func expm1F64AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func sinhF64AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func coshF64AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func tanhF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
 func logF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
-func tanhF64AVX512(dst, x, y, z *byte, n, flags int)
+func log2F64AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func log10F64AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func log1pF64AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func tanF64AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func asinF64AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func acosF64AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func atanF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
 func sinF64AVX512(dst, x, y, z *byte, n, flags int)
 
 //go:noescape
 func cosF64AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func angleF64AVX512(dst, x, y, z *byte, n, flags int)
+
+//go:noescape
+func powF64AVX512(dst, x, y, z *byte, n, flags int)

@@ -2,17 +2,13 @@ package simd
 
 // Select sets dst[i] to x[i] where cond[i], else to y[i]. An x or y of length 1 is repeated.
 func Select[T Element](dst []T, cond []bool, x, y []T) {
-	n, scalars, xMask, yMask := len(dst), 0, everyIndex, everyIndex
-	if len(x) == 1 {
-		scalars, xMask = xScalar, onlyFirst
-	}
-	if len(y) == 1 {
-		scalars, yMask = scalars|yScalar, onlyFirst
-	}
-	if k := movers[T]().choose; k != nil && n > 0 {
-		k(first(dst, n), first(x, (n-1)&xMask+1), first(y, (n-1)&yMask+1), first(cond, n), n, scalars|caching(dst, x, y))
+	if k, n := movers[T]().choose, len(dst); k != nil && n > 0 {
+		then, thenFlag := operand(x, n, xScalar)
+		other, otherFlag := operand(y, n, yScalar)
+		k(first(dst, n), then, other, first(cond, n), n, thenFlag|otherFlag|caching(dst, x, y))
 		return
 	}
+	xMask, yMask := indexMask(x), indexMask(y)
 	for i := range dst {
 		v, other := y[i&yMask], x[i&xMask]
 		if cond[i] {
@@ -46,7 +42,11 @@ func Copy[T Element](dst, x []T) {
 // Convert sets dst[i] = D(x[i]). The slices must not overlap.
 func Convert[D, S Number](dst []D, x []S) {
 	from := KindOf[S]()
-	if k, n := kernels[D]().fromOtherFloat, len(dst); k != nil && n > 0 && from >= F32 && from != KindOf[D]() {
+	if from == KindOf[D]() {
+		Copy(dst, View[D](x))
+		return
+	}
+	if k, n := kernels[D]().fromOtherFloat, len(dst); k != nil && n > 0 && from >= F32 {
 		k(first(dst, n), first(x, n), nil, nil, n, caching(dst, x, x))
 		return
 	}

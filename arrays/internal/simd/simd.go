@@ -50,10 +50,20 @@ const (
 	Round
 	Trunc
 	Exp
-	Log
+	Expm1
+	Sinh
+	Cosh
 	Tanh
+	Log
+	Log2
+	Log10
+	Log1p
 	Sin
 	Cos
+	Tan
+	Asin
+	Acos
+	Atan
 	unaryOps
 )
 

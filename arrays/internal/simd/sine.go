@@ -5,7 +5,7 @@ import (
 	"math/bits"
 )
 
-// math.Sin and math.Cos lose digits near their zeros, so these reduce the argument themselves.
+// math.Sin, math.Cos and math.Tan lose digits near their zeros, so these reduce the argument themselves.
 
 func sin(x float64) float64 {
 	if math.Signbit(x) {
@@ -15,6 +15,42 @@ func sin(x float64) float64 {
 }
 
 func cos(x float64) float64 { return sineAhead(math.Abs(x), 1) }
+
+func tan(x float64) float64 {
+	quarters, rest := uint64(0), math.Abs(x)
+	if rest > math.Pi/4 && rest <= math.MaxFloat64 {
+		quarters, rest = quarterTurns(rest)
+	}
+	y := math.Tan(rest)
+	if math.Abs(rest) < 1e-6 { // where math.Tan leaves out the second term too soon
+		y = rest + rest*rest*rest/3
+	}
+	y *= math.Copysign(1, x)
+	if quarters&1 == 1 {
+		return -1 / y
+	}
+	return y
+}
+
+// asin and acos keep the digits near ±1 that package math loses.
+func asin(x float64) float64 { return math.Atan2(x, math.Sqrt(math.FMA(-x, x, 1))) }
+
+func acos(x float64) float64 { return math.Atan2(math.Sqrt(math.FMA(-x, x, 1)), x) }
+
+// Atan2 sets dst[i] to the angle of the point (x[i], y[i]). An operand of one element serves for all.
+func Atan2[T Float](dst, y, x []T) {
+	k, n := kernels[T]().atan2, len(dst)
+	if k != nil && n > 0 {
+		up, upFlag := operand(y, n, xScalar)
+		across, acrossFlag := operand(x, n, yScalar)
+		k(first(dst, n), up, across, nil, n, upFlag|acrossFlag)
+		return
+	}
+	for i := range dst {
+		up := float64(y[i&indexMask(y)])
+		dst[i] = T(math.Copysign(math.Atan2(up, float64(x[i&indexMask(x)])), up)) // it loses the sign of a ratio that underflows
+	}
+}
 
 // sineAhead is the sine of x, which is not negative, plus some quarter turns.
 func sineAhead(x float64, quarters uint64) float64 {

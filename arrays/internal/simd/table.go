@@ -80,6 +80,7 @@ type table struct {
 	unary                     [unaryOps]kernel
 	compare                   [compareOps]kernel
 	extreme                   [2]kernel
+	atan2, pow                kernel
 	clip, fromOtherFloat      kernel
 	sum, dot, deviations      kernel
 	find                      kernel

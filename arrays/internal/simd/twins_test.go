@@ -141,10 +141,19 @@ func integerKernels[T Integer](t *testing.T) {
 
 func floatKernels[T, Other Float](t *testing.T) {
 	numberKernels[T](t)
+	within := func(units float64) func(x, y T) bool {
+		return func(x, y T) bool { return same(x, y) || y != 0 && math.Abs(float64(x-y)) <= units*ulp(y) }
+	}
+	for name, f := range map[string]func(dst, x, y []T){"atan2": Atan2[T], "pow": Pow[T]} {
+		equal := within(map[string]float64{"atan2": 4, "pow": 1}[name])
+		agree(t, name, equal, true, func(c trial[T]) []T { f(c.y, c.x, c.y); return c.y })
+		agree(t, name+"VS", equal, true, func(c trial[T]) []T { f(c.x, c.x, []T{c.a}); return c.x })
+		agree(t, name+"SV", equal, true, func(c trial[T]) []T { f(c.dst, []T{c.a}, c.x); return c.dst })
+	}
 	for op := range unaryOps {
 		equal := same[T]
 		if op >= Exp {
-			equal = func(x, y T) bool { return same(x, y) || y != 0 && math.Abs(float64(x-y)) <= 4*ulp(y) }
+			equal = within(4)
 		}
 		agree(t, fmt.Sprint("unary", op), equal, true, func(c trial[T]) []T { Unary(op, c.x, c.x); return c.x })
 	}

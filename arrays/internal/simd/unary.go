@@ -9,10 +9,36 @@ func Unary[T Float](op UnaryOp, dst, x []T) {
 		unaryTwin(op, dst, x[:n:len(x)])
 		return
 	}
+	if op == Tan && !(max(-Least(x[:n]), Greatest(x[:n])) <= greatestAngle[T]()) {
+		hugeTangents(k, dst, x)
+		return
+	}
 	var missed T
 	k(first(dst, n), first(x, n), Address(&missed), nil, n, caching(dst, x, x))
 	if missed != 0 {
 		finishHuge(op, dst)
+	}
+}
+
+// greatestAngle is the last that the kernels can reduce.
+func greatestAngle[T Float]() T {
+	if KindOf[T]() == F32 {
+		return 0x1p17
+	}
+	return 0x1p40
+}
+
+// hugeTangents keeps the arguments that the kernel may overwrite, as a tangent does not show whether it is one.
+func hugeTangents[T Float](k kernel, dst, x []T) {
+	var angles [256]T
+	for at := 0; at < len(dst); at += len(angles) {
+		n := copy(angles[:], x[at:len(dst)])
+		k(Address(&dst[at]), Address(&angles[0]), nil, nil, n, 0)
+		for i, v := range angles[:n] {
+			if max(v, -v) > greatestAngle[T]() {
+				dst[at+i] = T(tan(float64(v)))
+			}
+		}
 	}
 }
 
@@ -41,7 +67,9 @@ func finishHuge[T Float](op UnaryOp, dst []T) {
 
 var scalarFunctions = [unaryOps]func(float64) float64{
 	Floor: math.Floor, Ceil: math.Ceil, Round: math.RoundToEven, Trunc: math.Trunc,
-	Exp: exp, Log: log, Tanh: math.Tanh, Sin: sin, Cos: cos,
+	Exp: exp, Expm1: math.Expm1, Sinh: sinh, Cosh: cosh, Tanh: math.Tanh,
+	Log: log, Log2: log2, Log10: log10, Log1p: math.Log1p,
+	Sin: sin, Cos: cos, Tan: tan, Asin: asin, Acos: acos, Atan: math.Atan,
 }
 
 func unaryTwin[T Float](op UnaryOp, dst, x []T) {
@@ -65,20 +93,4 @@ func unaryTwin[T Float](op UnaryOp, dst, x []T) {
 			dst[i] = T(f(float64(v)))
 		}
 	}
-}
-
-// exp is math.Exp, which on amd64 overflows a little too early.
-func exp(x float64) float64 {
-	if x > 709 {
-		return math.Exp(x-1) * math.E
-	}
-	return math.Exp(x)
-}
-
-// log is math.Log, which on amd64 is wrong for denormals.
-func log(x float64) float64 {
-	if x < 0x1p-1022 {
-		return math.Log(x*0x1p64) - 64*math.Ln2
-	}
-	return math.Log(x)
 }

@@ -82,12 +82,12 @@ var exactUnaryOps = []struct {
 func elementwiseKernels(m *machine) {
 	for _, op := range binaryOps {
 		m.sliceKernel(strings.ToLower(op.name), "binary["+op.name+"]", op.sharing, func() {
-			pairwise(m, m, func(x, y vec) vec { return op.compute(m, x, y) })
+			pairwise(m, m, simpleWays, func(x, y vec) vec { return op.compute(m, x, y) })
 		})
 	}
 	for _, op := range comparisons {
 		m.sliceKernel(strings.ToLower(op.name), "compare["+op.name+"]", op.sharing, func() {
-			pairwise(m, m.of(u8), func(x, y vec) vec { return m.toBools(m.compare(op.predicate, x, y)) })
+			pairwise(m, m.of(u8), simpleWays, func(x, y vec) vec { return m.toBools(m.compare(op.predicate, x, y)) })
 		})
 	}
 	for _, op := range exactUnaryOps {
@@ -135,9 +135,9 @@ func (m *machine) mapping(ways int, f func(x vec) vec) {
 }
 
 // pairwise sets dst, whose elements are those of the machine out, to f of x and y.
-func pairwise(m, out *machine, f func(x, y vec) vec) {
+func pairwise(m, out *machine, ways int, f func(x, y vec) vec) {
 	x, y := m.streamOrScalar("x", xScalar), m.streamOrScalar("y", yScalar)
-	m.produce(out, simpleWays, func(t turn) vec { return f(x.read(t), y.read(t)) })
+	m.produce(out, ways, func(t turn) vec { return f(x.read(t), y.read(t)) })
 }
 
 // minimum is Go's min. The instruction's two orders differ only for NaN and zeros, and

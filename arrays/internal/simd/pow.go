@@ -1,11 +1,41 @@
-package kernel
+package simd
 
-import (
-	"math"
-	"unsafe"
+import "math"
 
-	"github.com/ravel-go/ravel/arrays/internal/simd"
-)
+// Pow sets dst[i] to x[i] to the power y[i], as pow does. An operand of one element serves for all.
+func Pow[T Float](dst, x, y []T) {
+	k := kernels[float64]().pow
+	if k == nil {
+		for i := range dst {
+			dst[i] = T(pow(float64(x[i&indexMask(x)]), float64(y[i&indexMask(y)])))
+		}
+		return
+	}
+	var bases, exponents, powers [128]float64
+	for at := 0; at < len(dst); at += len(powers) {
+		n := min(len(powers), len(dst)-at)
+		widen(bases[:n], x, at)
+		widen(exponents[:n], y, at)
+		k(Address(&powers), Address(&bases), Address(&exponents), nil, n, 0)
+		if math.IsNaN(Sum(powers[:n])) { // the kernel gives NaN for the special cases
+			for i, v := range powers[:n] {
+				if math.IsNaN(v) {
+					powers[i] = pow(bases[i], exponents[i])
+				}
+			}
+		}
+		Convert(dst[at:at+n], powers[:n])
+	}
+}
+
+// widen fills dst from a place in an operand, or with its only element.
+func widen[T Float](dst []float64, x []T, at int) {
+	if len(x) == 1 {
+		Fill(dst, float64(x[0]))
+	} else {
+		Convert(dst, x[at:])
+	}
+}
 
 // A wide number is the unrounded sum of two floats, which together hold about 106 bits.
 type wide struct{ high, low float64 }
@@ -67,7 +97,7 @@ func wideExp(t wide) float64 {
 	if math.Abs(t.high) > 750 {
 		return math.Exp(t.high)
 	}
-	k := float64(t.high*math.Log2E) + rounder - rounder
+	k := math.RoundToEven(t.high * math.Log2E)
 	r := wide{high: t.high - k*ln2High}.plus(wide{high: t.low - k*ln2Low})
 	square := r.times(r)
 	z, z2 := r.high, square.high
@@ -79,34 +109,4 @@ func wideExp(t wide) float64 {
 		return math.Ldexp(sum.high+sum.low, int(k))
 	}
 	return (sum.high + sum.low) * math.Float64frombits(uint64(int(k)+1023)<<52)
-}
-
-// narrowPow is the Loop of pow for float32, whose digits survive the vector Log and Exp of float64.
-func narrowPow(n int, dst, x, y, _ unsafe.Pointer, repeated Repeated) {
-	buffer := buffers.Get().(*[4][maxBufferLen]uint64)
-	for at := 0; at < n; at += maxBufferLen {
-		count := min(maxBufferLen, n-at)
-		var rows [3][]float64
-		for k := range rows {
-			rows[k] = run[float64](unsafe.Pointer(&buffer[k]), count)
-		}
-		for k, operand := range [2]unsafe.Pointer{x, y} {
-			if repeated.step(k) == 0 {
-				simd.Fill(rows[k], float64(*(*float32)(operand)))
-			} else {
-				simd.Convert(rows[k], run[float32](operand, n)[at:])
-			}
-		}
-		bases, exponents, powers := rows[0], rows[1], rows[2]
-		simd.Unary(simd.Log, powers, bases)
-		simd.Binary(simd.Mul, powers, powers, exponents)
-		simd.Unary(simd.Exp, powers, powers)
-		for i, base := range bases {
-			if base <= 0 || math.IsNaN(powers[i]) {
-				powers[i] = pow(base, exponents[i])
-			}
-		}
-		simd.Convert(run[float32](dst, n)[at:][:count], powers)
-	}
-	buffers.Put(buffer)
 }
