@@ -111,6 +111,9 @@ var numpyMembers = map[string]string{
 	"divide":   "x / y",
 	"randn":    "arrays.Rand(seed).StandardNormal(3, 4)",
 	"polyfit":  "linalg.Lstsq(x[:, arrays.NewAxis].Pow(arrays.Arange(degree+1)), y), which gives the constant term first",
+
+	"floordivide": "x.FloorDiv(y)", "truedivide": "x / y", "remainder": "x % y", "negative": "-x", "absolute": "x.Abs()", "invert": "x.Not()",
+	"less": "x < y", "lessequal": "x <= y", "greater": "x > y", "greaterequal": "x >= y", "equal": "x == y", "notequal": "x != y",
 }
 
 // absentMembers says what serves for a name that a package or a type lacks, where the nearest name would not.
@@ -204,7 +207,7 @@ func (u *unit) nameHint(id *ast.Ident, parent ast.Node) string {
 
 // numpyHint returns, after a lead, ravel's spelling of one of NumPy's names, or "".
 func (u *unit) numpyHint(member, subject, lead string) string {
-	if spelling, ok := numpyMembers[strings.ToLower(member)]; ok {
+	if spelling, ok := numpyMembers[strings.ToLower(strings.ReplaceAll(member, "_", ""))]; ok {
 		return lead + spelling
 	}
 	pkg, err := u.scope.importer.Import(ArraysPath)
