@@ -254,6 +254,26 @@ func TestExactValues(t *testing.T) {
 	})
 }
 
+func TestExponentialsOverflowNoSoonerThanTheyMust(t *testing.T) {
+	for _, c := range []struct {
+		op         UnaryOp
+		last, want float64
+	}{
+		{Exp, 709.782712893384, 1.7976931348622732e308},
+		{Expm1, 709.782712893384, 1.7976931348622732e308},
+		{Sinh, 710.4758600739439, 1.7976931348621744e308},
+		{Cosh, 710.4758600739439, 1.7976931348621744e308},
+	} {
+		EachLevel(func(l Level) {
+			x := []float64{c.last, math.Nextafter(c.last, 1000)}
+			Unary(c.op, x, x)
+			if !(math.Abs(x[0]-c.want) <= 4*0x1p971) || !math.IsInf(x[1], 1) {
+				t.Errorf("%v: op %d of %v and the next float gives %v, want [%v +Inf]", l, c.op, c.last, x, c.want)
+			}
+		})
+	}
+}
+
 func TestLogarithmsAreExactAtPowersOfTheirBases(t *testing.T) {
 	exactLogarithms[float32](t, 37)
 	exactLogarithms[float64](t, 307)

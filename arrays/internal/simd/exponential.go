@@ -10,6 +10,14 @@ func exp(x float64) float64 {
 	return math.Exp(x)
 }
 
+// expm1 is math.Expm1, which overflows for the last argument whose result is finite.
+func expm1(x float64) float64 {
+	if x > 709 {
+		return exp(x)
+	}
+	return math.Expm1(x)
+}
+
 // log is math.Log, which on amd64 is wrong for denormals.
 func log(x float64) float64 {
 	if x < 0x1p-1022 {

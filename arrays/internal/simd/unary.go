@@ -67,7 +67,7 @@ func finishHuge[T Float](op UnaryOp, dst []T) {
 
 var scalarFunctions = [unaryOps]func(float64) float64{
 	Floor: math.Floor, Ceil: math.Ceil, Round: math.RoundToEven, Trunc: math.Trunc,
-	Exp: exp, Expm1: math.Expm1, Sinh: sinh, Cosh: cosh, Tanh: math.Tanh,
+	Exp: exp, Expm1: expm1, Sinh: sinh, Cosh: cosh, Tanh: math.Tanh,
 	Log: log, Log2: log2, Log10: log10, Log1p: math.Log1p,
 	Sin: sin, Cos: cos, Tan: tan, Asin: asin, Acos: acos, Atan: math.Atan,
 }
