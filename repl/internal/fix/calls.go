@@ -22,6 +22,7 @@ func init() {
 	}{
 		{"Add Sub Mul Div FloorDiv Mod Pow Maximum Minimum Lt Le Gt Ge Eq Ne And Or Xor Clip " +
 			"Neg Not Abs Sign Square Sqrt Exp Expm1 Log Log1p Log2 Log10 Sin Cos Tan Sinh Cosh Tanh " +
+			"Asin Acos Atan Atan2 Asinh Acosh Atanh Arcsinh Arccosh Arctanh Copysign " +
 			"Arcsin Arccos Arctan Arctan2 Hypot Exp2 Reciprocal Logaddexp LogicalAnd LogicalOr LogicalNot NanToNum " +
 			"Floor Ceil Trunc Round IsNaN IsInf IsFinite Copy AsType", (*rewriter).liftPointwise},
 		{"Sum Prod Mean Var Std Min Max Any All Median Argmin Argmax Ptp CountNonzero Nansum Nanmean Nanmin Nanmax Nanstd Nanvar", (*rewriter).liftReduction},
@@ -43,7 +44,8 @@ func init() {
 }
 
 // mathMethods are the functions of package math that arrays have under the same name, with the same special cases.
-var mathMethods = strings.Fields("Abs Sqrt Exp Expm1 Log Log1p Log2 Log10 Sin Cos Tan Sinh Cosh Tanh Floor Ceil Trunc Pow IsNaN")
+var mathMethods = strings.Fields("Abs Sqrt Exp Expm1 Log Log1p Log2 Log10 Sin Cos Tan Sinh Cosh Tanh Floor Ceil Trunc Pow IsNaN " +
+	"Asin Acos Atan Atan2 Asinh Acosh Atanh Hypot")
 
 func (r *rewriter) liftCall(call *ast.CallExpr) value {
 	if name, receiver := r.method(call); methodRules[name] != nil {
