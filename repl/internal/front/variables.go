@@ -81,10 +81,29 @@ func (u *unit) reused(p *piece, d *definition) *types.Var {
 		return nil
 	}
 	t := u.info.Defs[d.id].Type()
-	if types.Identical(t, old.Type()) || d.assigns && (types.AssignableTo(t, old.Type()) || u.constantFor(p, d, old.Type()) != nil) {
+	if types.Identical(t, old.Type()) && !holdsLock(t) || d.assigns && (types.AssignableTo(t, old.Type()) || u.constantFor(p, d, old.Type()) != nil) {
 		return old
 	}
 	return nil
+}
+
+// holdsLock reports whether a type has a value of package sync in it. Overwriting that would corrupt
+// it for whoever still waits on it, as the call that an interrupted cell was blocked in does.
+func holdsLock(t types.Type) bool {
+	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == "sync" {
+		return !types.IsInterface(t)
+	}
+	switch t := t.Underlying().(type) {
+	case *types.Array:
+		return holdsLock(t.Elem())
+	case *types.Struct:
+		for field := range t.Fields() {
+			if holdsLock(field.Type()) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // constantFor returns the number that a definition gives, if a variable of type t can hold it.

@@ -100,6 +100,24 @@ func TestAnInterruptStopsTheCellAndKeepsTheSession(t *testing.T) {
 	expectText(t, s, "1 + 1", "2\n")
 }
 
+func TestACellThatWasStuckOnALockCanBeRunAgain(t *testing.T) {
+	for _, c := range []struct{ define, take, give, wait string }{
+		{"var wg sync.WaitGroup", "wg.Add(1)", "wg.Done()", "wg.Wait()"},
+		{"type group sync.WaitGroup; var g group", "(*sync.WaitGroup)(&g).Add(1)", "(*sync.WaitGroup)(&g).Done()", "(*sync.WaitGroup)(&g).Wait()"},
+		{"mu := sync.Mutex{}", "mu.Lock()", "mu.Unlock()", "mu.Lock()"},
+		{"var all [2]struct{ sync.RWMutex }", "all[1].Lock()", "all[1].Unlock()", "all[1].RLock()"},
+	} {
+		s, start := newTestSession(t), c.define+"\n"+c.take+"\n"
+		mustRun(t, s, c.define+"\nfunc give() { time.Sleep(10 * time.Millisecond); "+c.give+" }")
+		if err := runInterrupted(s, start+c.wait, 100*time.Millisecond); !isInterrupt(err) {
+			t.Fatalf("%s gave %v", c.define, err)
+		}
+		if err := runInterrupted(s, start+"go give()\n"+c.wait, 10*time.Second); err != nil {
+			t.Errorf("%s gave %v", c.define, err)
+		}
+	}
+}
+
 func TestAnInterruptNamesAnEmptyLoop(t *testing.T) {
 	s := newTestSession(t)
 	for cell, place := range map[string]string{
