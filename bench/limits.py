@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import math
 import statistics
+import time
 
 import numpy as np
 from kernels import Kernel
@@ -39,7 +40,11 @@ def measure(runner: Runner, work: Workload) -> tuple[float, str]:
     """Return an op's seconds, and as text its megabytes and its bandwidth beside that of a copy."""
     runner.load(work)
     count = max(runner.calibrate(work), FEWEST_TURNS)
-    took = statistics.median(runner.seconds(work, count) / count for _ in range(5))
+    rounds = []
+    for _ in range(5):
+        time.sleep(0.25)  # as in the race, the session has time to collect between cells
+        rounds.append(runner.seconds(work, count) / count)
+    took = statistics.median(rounds)
     moved = int(runner.run("fmt.Println(r.Nbytes())"))
     moved += sum(math.prod(x.shape) * np.dtype(x.dtype).itemsize for x in work.inputs.values())
     copy = float(runner.run(COPY.format(bytes=moved // 2)))
