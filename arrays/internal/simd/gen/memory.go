@@ -173,7 +173,11 @@ func (m *machine) prefetch(later operand.Mem, t turn) {
 	}
 }
 
-func (s stream) prefetch(t turn) { s.m.prefetch(at(s.pointer, s.ahead), t) }
+func (s stream) prefetch(t turn) {
+	if s.ahead > 0 {
+		s.m.prefetch(at(s.pointer, s.ahead), t)
+	}
+}
 
 func (s stream) read(t turn) (v vec) {
 	s.prefetch(t)

@@ -130,6 +130,7 @@ func find(m *machine) {
 func addRows(m *machine, deviations bool) {
 	wide, narrow := m.totalling()
 	dst, means, top, stride := wide.stream("dst"), wide.stream("y"), m.argument("x"), m.argument("stride")
+	dst.ahead, means.ahead = 0, 0 // they stay cached from band to band
 	band := m.argument("rows")
 	m.emit("IMULQ", stride, band)
 	wide.sweep(m.argument("n"), reduceWays, func(t turn) {
