@@ -454,15 +454,18 @@ found1:
 // func addRowsF32AVX2(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
 // Requires: AVX, CMOV, MMX+
 TEXT ·addRowsF32AVX2(SB), NOSPLIT, $0-56
-	MOVQ  dst+0(FP), AX
-	MOVQ  y+16(FP), CX
-	MOVQ  x+8(FP), CX
-	MOVQ  stride+40(FP), DX
-	MOVQ  rows+24(FP), BX
-	IMULQ DX, BX
-	MOVQ  n+32(FP), SI
-	CMPQ  SI, $0x00000010
-	JL    skip1
+	MOVQ    dst+0(FP), AX
+	MOVQ    y+16(FP), CX
+	MOVQ    x+8(FP), CX
+	MOVQ    stride+40(FP), DX
+	MOVQ    rows+24(FP), BX
+	MOVQ    $0x00000100, SI
+	IMULQ   DX, BX
+	CMPQ    BX, $0x00008000
+	CMOVQGT SI, BX
+	MOVQ    n+32(FP), SI
+	CMPQ    SI, $0x00000010
+	JL      skip1
 
 loop2:
 	VMOVUPS (AX), Y0
@@ -547,15 +550,18 @@ skip4:
 // func addRowDeviationsF32AVX2(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
 // Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·addRowDeviationsF32AVX2(SB), NOSPLIT, $0-56
-	MOVQ  dst+0(FP), AX
-	MOVQ  y+16(FP), CX
-	MOVQ  x+8(FP), DX
-	MOVQ  stride+40(FP), BX
-	MOVQ  rows+24(FP), SI
-	IMULQ BX, SI
-	MOVQ  n+32(FP), DI
-	CMPQ  DI, $0x00000010
-	JL    skip1
+	MOVQ    dst+0(FP), AX
+	MOVQ    y+16(FP), CX
+	MOVQ    x+8(FP), DX
+	MOVQ    stride+40(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    $0x00000100, DI
+	IMULQ   BX, SI
+	CMPQ    SI, $0x00008000
+	CMOVQGT DI, SI
+	MOVQ    n+32(FP), DI
+	CMPQ    DI, $0x00000010
+	JL      skip1
 
 loop2:
 	VMOVUPS (AX), Y0
@@ -1061,15 +1067,18 @@ found1:
 // func addRowsF64AVX2(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
 // Requires: AVX, CMOV, MMX+
 TEXT ·addRowsF64AVX2(SB), NOSPLIT, $0-56
-	MOVQ  dst+0(FP), AX
-	MOVQ  y+16(FP), CX
-	MOVQ  x+8(FP), CX
-	MOVQ  stride+40(FP), DX
-	MOVQ  rows+24(FP), BX
-	IMULQ DX, BX
-	MOVQ  n+32(FP), SI
-	CMPQ  SI, $0x00000010
-	JL    skip1
+	MOVQ    dst+0(FP), AX
+	MOVQ    y+16(FP), CX
+	MOVQ    x+8(FP), CX
+	MOVQ    stride+40(FP), DX
+	MOVQ    rows+24(FP), BX
+	MOVQ    $0x00000100, SI
+	IMULQ   DX, BX
+	CMPQ    BX, $0x00008000
+	CMOVQGT SI, BX
+	MOVQ    n+32(FP), SI
+	CMPQ    SI, $0x00000010
+	JL      skip1
 
 loop2:
 	VMOVUPS (AX), Y0
@@ -1146,15 +1155,18 @@ skip4:
 // func addRowDeviationsF64AVX2(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
 // Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·addRowDeviationsF64AVX2(SB), NOSPLIT, $0-56
-	MOVQ  dst+0(FP), AX
-	MOVQ  y+16(FP), CX
-	MOVQ  x+8(FP), DX
-	MOVQ  stride+40(FP), BX
-	MOVQ  rows+24(FP), SI
-	IMULQ BX, SI
-	MOVQ  n+32(FP), DI
-	CMPQ  DI, $0x00000010
-	JL    skip1
+	MOVQ    dst+0(FP), AX
+	MOVQ    y+16(FP), CX
+	MOVQ    x+8(FP), DX
+	MOVQ    stride+40(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    $0x00000100, DI
+	IMULQ   BX, SI
+	CMPQ    SI, $0x00008000
+	CMOVQGT DI, SI
+	MOVQ    n+32(FP), DI
+	CMPQ    DI, $0x00000010
+	JL      skip1
 
 loop2:
 	VMOVUPS (AX), Y0
@@ -3623,15 +3635,18 @@ found1:
 // func addRowsF32AVX512(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·addRowsF32AVX512(SB), NOSPLIT, $0-56
-	MOVQ  dst+0(FP), AX
-	MOVQ  y+16(FP), CX
-	MOVQ  x+8(FP), CX
-	MOVQ  stride+40(FP), DX
-	MOVQ  rows+24(FP), BX
-	IMULQ DX, BX
-	MOVQ  n+32(FP), SI
-	CMPQ  SI, $0x00000020
-	JL    skip1
+	MOVQ    dst+0(FP), AX
+	MOVQ    y+16(FP), CX
+	MOVQ    x+8(FP), CX
+	MOVQ    stride+40(FP), DX
+	MOVQ    rows+24(FP), BX
+	MOVQ    $0x00000100, SI
+	IMULQ   DX, BX
+	CMPQ    BX, $0x00008000
+	CMOVQGT SI, BX
+	MOVQ    n+32(FP), SI
+	CMPQ    SI, $0x00000020
+	JL      skip1
 
 loop2:
 	VMOVUPS (AX), Z0
@@ -3704,15 +3719,18 @@ skip4:
 // func addRowDeviationsF32AVX512(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·addRowDeviationsF32AVX512(SB), NOSPLIT, $0-56
-	MOVQ  dst+0(FP), AX
-	MOVQ  y+16(FP), CX
-	MOVQ  x+8(FP), DX
-	MOVQ  stride+40(FP), BX
-	MOVQ  rows+24(FP), SI
-	IMULQ BX, SI
-	MOVQ  n+32(FP), DI
-	CMPQ  DI, $0x00000020
-	JL    skip1
+	MOVQ    dst+0(FP), AX
+	MOVQ    y+16(FP), CX
+	MOVQ    x+8(FP), DX
+	MOVQ    stride+40(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    $0x00000100, DI
+	IMULQ   BX, SI
+	CMPQ    SI, $0x00008000
+	CMOVQGT DI, SI
+	MOVQ    n+32(FP), DI
+	CMPQ    DI, $0x00000020
+	JL      skip1
 
 loop2:
 	VMOVUPS (AX), Z0
@@ -4225,15 +4243,18 @@ found1:
 // func addRowsF64AVX512(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·addRowsF64AVX512(SB), NOSPLIT, $0-56
-	MOVQ  dst+0(FP), AX
-	MOVQ  y+16(FP), CX
-	MOVQ  x+8(FP), CX
-	MOVQ  stride+40(FP), DX
-	MOVQ  rows+24(FP), BX
-	IMULQ DX, BX
-	MOVQ  n+32(FP), SI
-	CMPQ  SI, $0x00000020
-	JL    skip1
+	MOVQ    dst+0(FP), AX
+	MOVQ    y+16(FP), CX
+	MOVQ    x+8(FP), CX
+	MOVQ    stride+40(FP), DX
+	MOVQ    rows+24(FP), BX
+	MOVQ    $0x00000100, SI
+	IMULQ   DX, BX
+	CMPQ    BX, $0x00008000
+	CMOVQGT SI, BX
+	MOVQ    n+32(FP), SI
+	CMPQ    SI, $0x00000020
+	JL      skip1
 
 loop2:
 	VMOVUPS (AX), Z0
@@ -4303,15 +4324,18 @@ skip4:
 // func addRowDeviationsF64AVX512(dst *byte, x *byte, y *byte, rows int, n int, stride int, dstStride int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV, MMX+
 TEXT ·addRowDeviationsF64AVX512(SB), NOSPLIT, $0-56
-	MOVQ  dst+0(FP), AX
-	MOVQ  y+16(FP), CX
-	MOVQ  x+8(FP), DX
-	MOVQ  stride+40(FP), BX
-	MOVQ  rows+24(FP), SI
-	IMULQ BX, SI
-	MOVQ  n+32(FP), DI
-	CMPQ  DI, $0x00000020
-	JL    skip1
+	MOVQ    dst+0(FP), AX
+	MOVQ    y+16(FP), CX
+	MOVQ    x+8(FP), DX
+	MOVQ    stride+40(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    $0x00000100, DI
+	IMULQ   BX, SI
+	CMPQ    SI, $0x00008000
+	CMOVQGT DI, SI
+	MOVQ    n+32(FP), DI
+	CMPQ    DI, $0x00000020
+	JL      skip1
 
 loop2:
 	VMOVUPS (AX), Z0

@@ -99,7 +99,7 @@ func addBands[T Float](k gridKernel, sums, means []float64, x []T, rows, stride 
 		return
 	}
 	_ = x[(rows-1)*stride+n-1]
-	band := max(16, 8192/(max(n, stride)*size))
+	band := max(32, 8192/(max(n, stride)*size))
 	for r := 0; r < rows; r += band {
 		k(first(sums, n), Address(&x[r*stride]), first(means, n), min(band, rows-r), n, stride*size, 0)
 	}

@@ -126,13 +126,15 @@ func find(m *machine) {
 }
 
 // addRows adds the rows of x, or the squares of their distances from the row y, to the float64 row at dst.
-// It prefetches as many rows below them, which the next call takes.
 func addRows(m *machine, deviations bool) {
 	wide, narrow := m.totalling()
 	dst, means, top, stride := wide.stream("dst"), wide.stream("y"), m.argument("x"), m.argument("stride")
 	dst.ahead, means.ahead = 0, 0 // they stay cached from band to band
-	band := m.argument("rows")
-	m.emit("IMULQ", stride, band)
+	// It prefetches the next band where that fits in the nearest cache, and else a little way along each row.
+	ahead, along := m.argument("rows"), m.integer(imm(256))
+	m.emit("IMULQ", stride, ahead)
+	m.emit("CMPQ", ahead, imm(32<<10))
+	m.emit("CMOVQGT", along, ahead)
 	wide.sweep(m.argument("n"), reduceWays, func(t turn) {
 		totals, row := wide.loadTurn(dst.pointer, t), m.integer(top)
 		var mean vec
@@ -143,7 +145,7 @@ func addRows(m *machine, deviations bool) {
 			narrow.maskOf(t.part)
 		}
 		m.countDown(m.argument("rows"), 1, func() {
-			narrow.prefetch(at(row, 0).Idx(band, 1), t)
+			narrow.prefetch(at(row, 0).Idx(ahead, 1), t)
 			v := wide.convert(narrow, narrow.loadTurn(row, t))
 			if deviations {
 				v = wide.sub(v, mean)
