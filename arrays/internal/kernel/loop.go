@@ -17,6 +17,9 @@ type Repeated uint8
 // step returns 0 for a repeated operand and 1 for any other.
 func (r Repeated) step(operand int) int { return int(^r >> operand & 1) }
 
+// length returns how many elements an operand has in a loop over n.
+func (r Repeated) length(operand, n int) int { return max(n*r.step(operand), 1) }
+
 // LoopFor returns the inner loop of an element-wise primitive or comparison.
 // For Select, operand is the dtype of the choices; result matters only for Convert.
 func LoopFor(prim graph.Prim, operand, result graph.DType) Loop {
@@ -60,7 +63,7 @@ func zipLoop[T simd.Number](f func(a, b T) T) Loop {
 // pairLoop makes a Loop of a function over slices, which repeats an operand of one element.
 func pairLoop[T simd.Number](f func(dst, x, y []T)) Loop {
 	return func(n int, dst, x, y, _ unsafe.Pointer, repeated Repeated) {
-		f(run[T](dst, n), run[T](x, max(n*repeated.step(0), 1)), run[T](y, max(n*repeated.step(1), 1)))
+		f(run[T](dst, n), run[T](x, repeated.length(0, n)), run[T](y, repeated.length(1, n)))
 	}
 }
 
@@ -105,7 +108,7 @@ func compareLoop[T simd.Number](op simd.CompareOp) Loop {
 }
 
 func selectLoop[T simd.Number](n int, dst, condition, x, y unsafe.Pointer, repeated Repeated) {
-	out, a, b := run[T](dst, n), run[T](x, max(n*repeated.step(1), 1)), run[T](y, max(n*repeated.step(2), 1))
+	out, a, b := run[T](dst, n), run[T](x, repeated.length(1, n)), run[T](y, repeated.length(2, n))
 	if repeated&1 == 0 {
 		simd.Select(out, run[bool](condition, n), a, b)
 		return

@@ -17,10 +17,7 @@ func sin(x float64) float64 {
 func cos(x float64) float64 { return sineAhead(math.Abs(x), 1) }
 
 func tan(x float64) float64 {
-	quarters, rest := uint64(0), math.Abs(x)
-	if rest > math.Pi/4 && rest <= math.MaxFloat64 {
-		quarters, rest = quarterTurns(rest)
-	}
+	quarters, rest := quarterTurns(math.Abs(x))
 	y := math.Tan(rest)
 	if math.Abs(rest) < 1e-6 { // where math.Tan leaves out the second term too soon
 		y = rest + rest*rest*rest/3
@@ -54,11 +51,8 @@ func Atan2[T Float](dst, y, x []T) {
 
 // sineAhead is the sine of x, which is not negative, plus some quarter turns.
 func sineAhead(x float64, quarters uint64) float64 {
-	if x > math.Pi/4 && x <= math.MaxFloat64 {
-		var whole uint64
-		whole, x = quarterTurns(x)
-		quarters += whole
-	}
+	whole, x := quarterTurns(x)
+	quarters += whole
 	sign := 1 - float64(quarters&2)
 	if quarters&1 == 0 {
 		return sign * math.Sin(x)
@@ -78,6 +72,9 @@ var twoOverPi = [...]uint64{
 // quarterTurns writes x as a number of quarter turns, modulo 4, and a rest of at most π/4 either way.
 // It multiplies x exactly by the 192 bits of 2/π that matter at its size: earlier ones only add whole turns.
 func quarterTurns(x float64) (whole uint64, rest float64) {
+	if x <= math.Pi/4 || math.IsInf(x, 1) || math.IsNaN(x) {
+		return 0, x
+	}
 	mantissa := math.Float64bits(x)&(1<<52-1) | 1<<52
 	exponent := int(math.Float64bits(x)>>52) - 1075 // x is mantissa * 2**exponent
 	start := uint(exponent + 62)                    // the bit that the mantissa's last one makes worth two quarters

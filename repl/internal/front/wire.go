@@ -11,7 +11,7 @@ import (
 )
 
 // The packages through which running code calls the session. The session supplies their functions.
-// The engine knows that the last two read no global. A cell without arrays does not pay for importing them.
+// The engine knows that the last two read no global. The last stands apart so that only cells with arrays import those.
 const (
 	HooksPath   = "ravel/hooks"
 	HooksSource = `package hooks
