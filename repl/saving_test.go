@@ -5,6 +5,7 @@ package repl_test
 import (
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -79,18 +80,22 @@ func (h home) startWaiting(cmd *exec.Cmd) {
 }
 
 func TestASignalStopsTheRunAndSavesIt(t *testing.T) {
-	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
-		t.Run(signal.String(), func(t *testing.T) {
+	// If the tests run under nohup, a child would ignore SIGHUP too. It does not inherit a handler.
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	t.Cleanup(func() { signal.Stop(hangups) })
+	for _, sent := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		t.Run(sent.String(), func(t *testing.T) {
 			h := newHome(t)
 			tagged := strings.ReplaceAll(notebookOf(answer, waiting, "7 * 111"), `"metadata":{},"outputs"`, `"metadata":{"tags":["raises-exception"]},"outputs"`)
 			h.write("book.ipynb", tagged)
 			cmd := h.ravelCommand("run", "-w", "book.ipynb")
 			h.startWaiting(cmd)
-			h.check(cmd.Process.Signal(signal))
+			h.check(cmd.Process.Signal(sent))
 			_ = cmd.Wait()
 			saved := h.read("book.ipynb")
 			h.contains(saved, savedAnswer, `"ename": "Interrupt"`)
-			if code := cmd.ProcessState.ExitCode(); code != 128+int(signal) || strings.Contains(saved, `"execution_count": 3`) {
+			if code := cmd.ProcessState.ExitCode(); code != 128+int(sent) || strings.Contains(saved, `"execution_count": 3`) {
 				t.Errorf("exit code %d, and saved:\n%s", code, saved)
 			}
 		})
