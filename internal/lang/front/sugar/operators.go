@@ -181,7 +181,7 @@ func (d *Draft) isChain(e *ast.BinaryExpr) bool {
 	if tok, _ := operatorCalling(inner.Fun.(*ast.SelectorExpr).Sel.Name); !isComparison(tok) {
 		return false
 	}
-	d.FaultAt(e.OpPos, "comparisons of arrays do not chain", "put each in parentheses, as & and | bind tighter: (0 < x) & (x < 5)")
+	d.FaultAt(e.OpPos, "comparisons of arrays do not chain", "put each in parentheses, as in (0 < x) & (x < 5), since & and | bind tighter")
 	return true
 }
 

@@ -15,6 +15,7 @@ var syntaxHints = []struct {
 	{`[\x{A0}\x{200B}\x{2212}\x{2013}]`, `this line has a space or a dash that is not ASCII, as text copied from a page often does: type it again`},
 	{`^\s*(import \w+|from \w+.* import )`, `this is Go: arrays and the standard library need no import, as in arrays.Zeros(3)`},
 	{`^\s*def \w+\(`, `a Go function is written func f(x *arrays.Array) *arrays.Array { … }`},
+	{`^\s*func *\([^()]*\) *\w+\[\w+(, *\w+)* [^()]*\]\(`, `ravel has no methods with type parameters of their own: make this a function`},
 	{`^\s*for \w+(, *\w+)? in `, `a Go loop is written for i := range n { … }, or for i, row := range x { … }`},
 	{`(^|\s)#`, `a comment starts with //`},
 	{`\b\d+\.?j\b`, `Go writes an imaginary number with i, as in 2i`},
