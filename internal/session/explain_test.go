@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -118,7 +119,14 @@ func TestNotebookGetsAPicture(t *testing.T) {
 
 const busy = "for start := time.Now(); time.Since(start) < 400*time.Millisecond; {\n\tfor range 20 {\n\t\tx = x.Neg()\n\t}\n}"
 
+// collectAsUsual undoes the GOGC=1 of the slow checks. There a cell's time goes to the collector, and so no hint is due.
+func collectAsUsual(t *testing.T) {
+	before := debug.SetGCPercent(100)
+	t.Cleanup(func() { debug.SetGCPercent(before) })
+}
+
 func TestHintInANotebook(t *testing.T) {
+	collectAsUsual(t)
 	g := &gallery{}
 	s := New(Options{Frontend: g, Interactive: true, Rich: true})
 	for try := 0; try < 10 && len(g.shown) == 0; try++ {
@@ -135,6 +143,7 @@ func TestHintInANotebook(t *testing.T) {
 }
 
 func TestHint(t *testing.T) {
+	collectAsUsual(t)
 	s := newTestSession(t)
 	outputOf(t, s, "x := arrays.Ones(3)")
 	// A busy machine may keep a whole run's samples from seeing any op.
