@@ -56,7 +56,12 @@ func refused() any { return make(chan [1 << 20]int) }`,
 import "syscall"
 func RawSyscall(trap, a1, a2, a3 uintptr) (r1, r2 uintptr, err syscall.Errno)
 func Syscall(trap, a1, a2, a3 uintptr) (r1, r2 uintptr, err syscall.Errno)`,
-		"cpu/c.go": "package cpu\nfunc cpuid(a, c uint32) (eax, ebx, ecx, edx uint32)\nvar Leaves, _, _, _ = cpuid(0, 0)"},
+		"cpu/c.go": "package cpu\nfunc cpuid(a, c uint32) (eax, ebx, ecx, edx uint32)\nvar Leaves, _, _, _ = cpuid(0, 0)",
+		"cpu/sysctl.go": `package cpu
+import ("syscall"; _ "unsafe")
+//go:linkname syscall_syscall6 syscall.syscall6
+func syscall_syscall6(fn, a1, a2, a3, a4, a5, a6 uintptr) (r1, r2 uintptr, err syscall.Errno)
+var _, _, Sysctl = syscall_syscall6(0, 0, 0, 0, 0, 0, 0)`},
 	"example.com/newer@v1.0.0": {"go.mod": "go 1.21\nrequire example.com/base v1.2.0", "n.go": "package newer\nimport \"example.com/base\"\nfunc Show(id base.ID) string { return string(id) + base.Version }",
 		"panics/p.go":      "package panics\nimport _ \"example.com/base\"\nfunc init() { panic(\"no start\") }",
 		"plan9/p_plan9.go": "package plan9"},
@@ -198,7 +203,7 @@ func TestSystemCallsHaveTwins(t *testing.T) {
 
 func TestProcessorFeaturesHaveTwins(t *testing.T) {
 	useProxy(t)
-	expect(t, newTestSession(t), "import \"golang.org/x/sys/cpu\"\ncpu.Leaves == 0", "true")
+	expect(t, newTestSession(t), "import \"golang.org/x/sys/cpu\"\ncpu.Leaves == 0 && cpu.Sysctl != 0", "true")
 }
 
 func TestAModuleSeesItsCaller(t *testing.T) {

@@ -33,15 +33,16 @@ var twinsOf = map[string]twins{
 	return errnoErr(err)
 }`,
 	}},
-	// Packages ask this one which assembly they may run. With no registers to read, it finds none of the optional instructions.
-	"golang.org/x/sys/cpu": {"", "package cpu", map[string]string{
-		"cpuid":           "(leaf, subleaf uint32) (eax, ebx, ecx, edx uint32) { return }",
-		"xgetbv":          "() (eax, edx uint32) { return }",
-		"getisar0":        "() uint64 { return 0 }",
-		"getisar1":        "() uint64 { return 0 }",
-		"getpfr0":         "() uint64 { return 0 }",
-		"getzfr0":         "() uint64 { return 0 }",
-		"runtime_getAuxv": "() []uintptr { return nil }",
+	// Packages ask this one which assembly they may run. It gets no answer from the processor, nor from macOS's sysctl.
+	"golang.org/x/sys/cpu": {"", `package cpu; import "syscall"; var _ syscall.Errno`, map[string]string{
+		"cpuid":            "(leaf, subleaf uint32) (eax, ebx, ecx, edx uint32) { return }",
+		"xgetbv":           "() (eax, edx uint32) { return }",
+		"getisar0":         "() uint64 { return 0 }",
+		"getisar1":         "() uint64 { return 0 }",
+		"getpfr0":          "() uint64 { return 0 }",
+		"getzfr0":          "() uint64 { return 0 }",
+		"runtime_getAuxv":  "() []uintptr { return nil }",
+		"syscall_syscall6": "(fn, a1, a2, a3, a4, a5, a6 uintptr) (r1, r2 uintptr, err syscall.Errno) { return 0, 0, syscall.ENOSYS }",
 	}},
 	"time/tzdata": {"", `package tzdata; import "internal/zones"`, map[string]string{
 		"registerLoadFromEmbeddedTZData": "(load func(string) (string, error)) { zones.Register(load) }",
