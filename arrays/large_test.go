@@ -207,6 +207,24 @@ func TestLargeVecdotsAreSumsOfProducts(t *testing.T) {
 	}
 }
 
+func TestLargeMasksListEveryTruePlace(t *testing.T) {
+	rng := arrays.Rand(4)
+	for _, size := range []int{1 << 15, 1<<15 + 1, 1 << 17, 200_003} {
+		for _, trueInAMillion := range []int{0, 10, 500_000, 1_000_000} {
+			mask := rng.Integers(0, 1_000_000, size).Lt(trueInAMillion)
+			var want []int
+			for place, isTrue := range mask.Bools() {
+				if isTrue {
+					want = append(want, place)
+				}
+			}
+			if got := mask.Flatnonzero().Ints(); !slices.Equal(got, want) {
+				t.Errorf("%d flags: got %d places, which are not the %d true ones", size, len(got), len(want))
+			}
+		}
+	}
+}
+
 func TestLargeBlocksAreJoinedAsSmallOnes(t *testing.T) {
 	x := arrays.Arange(2*300*300).Reshape(2, 300, 300)
 	a, b := x.Index(0), x.Index(1)

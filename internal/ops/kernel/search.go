@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 	"unsafe"
 
 	"github.com/ravel-go/ravel/internal/ops/graph"
+	"github.com/ravel-go/ravel/internal/ops/parallel"
 	"github.com/ravel-go/ravel/internal/ops/simd"
 	"github.com/ravel-go/ravel/internal/ops/tensor"
 )
@@ -122,11 +124,27 @@ func searchTogether[O foldOp, T simd.Number](b *block) {
 // Nonzero returns the places of the true elements in a flattened mask.
 func Nonzero(mask *tensor.Tensor) *tensor.Tensor {
 	flags := Contiguous(mask).Bytes()
-	out := tensor.New(graph.Int64, []int{int(simd.SumIntegers(flags))})
-	places, found := tensor.Elements[int64](out), 0
+	if !parallel.Splits(len(flags), grain) {
+		out := tensor.New(graph.Int64, []int{int(simd.SumIntegers(flags))})
+		listTrue(tensor.Elements[int64](out), flags, 0)
+		return out
+	}
+	pieces := slices.Collect(slices.Chunk(flags, grain))
+	starts := make([]int, len(pieces)+1)
+	for i, piece := range pieces {
+		starts[i+1] = starts[i] + int(simd.SumIntegers(piece))
+	}
+	out := tensor.New(graph.Int64, []int{starts[len(pieces)]})
+	places := tensor.Elements[int64](out)
+	parallel.For(len(pieces), 1, func(i, _ int) { listTrue(places[starts[i]:starts[i+1]], pieces[i], i*grain) })
+	return out
+}
+
+// listTrue fills places, which has room for exactly the true flags, with their indices plus an offset.
+func listTrue(places []int64, flags []byte, offset int) {
 	const word, run = 8, 64
 	const gather = 0x0102040810204080 // a product with it has the lowest bit of each byte in its highest byte
-	i := 0
+	i, found := 0, 0
 	for ; i+run <= len(flags); i += run {
 		// The end of the inner loop is a guess for the processor, so it takes many flags at a time.
 		var set uint64
@@ -134,13 +152,12 @@ func Nonzero(mask *tensor.Tensor) *tensor.Tensor {
 			set |= binary.LittleEndian.Uint64(flags[i+at:]) * gather >> (run - word) << at
 		}
 		for ; set != 0; set &= set - 1 {
-			places[found] = int64(i + bits.TrailingZeros64(set))
+			places[found] = int64(offset + i + bits.TrailingZeros64(set))
 			found++
 		}
 	}
 	for ; found < len(places); i++ {
-		places[found] = int64(i)
+		places[found] = int64(offset + i)
 		found += int(flags[i])
 	}
-	return out
 }
