@@ -65,7 +65,7 @@ func (h home) command(program string, args ...string) *exec.Cmd {
 	h.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.WaitDelay = h.dir, time.Second
-	cmd.Env = append(os.Environ(), asRavel+"=1", "TERM=xterm", "GORACE=atexit_sleep_ms=0 halt_on_error=1",
+	cmd.Env = append(os.Environ(), asRavel+"=1", "TERM=xterm", "RAVEL_HINTS=off", "GORACE=atexit_sleep_ms=0 halt_on_error=1",
 		"IPYTHONDIR="+h.path("ipython"), "JUPYTER_DATA_DIR="+h.path("share/jupyter"),
 		"JUPYTER_CONFIG_DIR="+h.path("config"), "JUPYTER_RUNTIME_DIR="+h.path("runtime"))
 	return cmd

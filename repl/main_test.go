@@ -75,7 +75,7 @@ func (h home) command(program string, args ...string) *exec.Cmd {
 	h.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.WaitDelay = h.dir, time.Second
-	cmd.Env = append(os.Environ(), asRavel+"=1", "TERM=xterm", "NO_COLOR=", "GORACE=atexit_sleep_ms=0 halt_on_error=1",
+	cmd.Env = append(os.Environ(), asRavel+"=1", "TERM=xterm", "RAVEL_HINTS=off", "NO_COLOR=", "GORACE=atexit_sleep_ms=0 halt_on_error=1",
 		"XDG_STATE_HOME="+h.dir, "IPYTHONDIR="+h.path("ipython"), "JUPYTER_DATA_DIR="+h.path("data"),
 		"JUPYTER_CONFIG_DIR="+h.path("config"), "JUPYTER_RUNTIME_DIR="+h.path("runtime"))
 	return cmd

@@ -119,14 +119,16 @@ func TestNotebookGetsAPicture(t *testing.T) {
 
 const busy = "for start := time.Now(); time.Since(start) < 400*time.Millisecond; {\n\tfor range 20 {\n\t\tx = x.Neg()\n\t}\n}"
 
-// collectAsUsual undoes the GOGC=1 of the slow checks. There a cell's time goes to the collector, and so no hint is due.
-func collectAsUsual(t *testing.T) {
+// allowHints restores the default setting. It also undoes the GOGC=1 of the slow checks, under which a cell's time
+// goes to the collector, and so no hint is due.
+func allowHints(t *testing.T) {
+	t.Setenv("RAVEL_HINTS", "")
 	before := debug.SetGCPercent(100)
 	t.Cleanup(func() { debug.SetGCPercent(before) })
 }
 
 func TestHintInANotebook(t *testing.T) {
-	collectAsUsual(t)
+	allowHints(t)
 	g := &gallery{}
 	s := New(Options{Frontend: g, Interactive: true, Rich: true})
 	for try := 0; try < 10 && len(g.shown) == 0; try++ {
@@ -143,8 +145,8 @@ func TestHintInANotebook(t *testing.T) {
 }
 
 func TestHint(t *testing.T) {
-	collectAsUsual(t)
 	s := newTestSession(t)
+	allowHints(t)
 	outputOf(t, s, "x := arrays.Ones(3)")
 	// A busy machine may keep a whole run's samples from seeing any op.
 	var got string
@@ -164,7 +166,7 @@ func TestHint(t *testing.T) {
 // BenchmarkExplain runs a million small ops at the prompt, in turns plainly and observed: sampled for the hint, or recorded.
 func BenchmarkExplain(b *testing.B) {
 	s := newTestSession(b)
-	outputOf(b, s, "%hints off\nx := arrays.Ones(333333, 3)")
+	outputOf(b, s, "x := arrays.Ones(333333, 3)")
 	timed := func() float64 {
 		runtime.GC() // so that neither kind pays for the other's garbage
 		start := time.Now()

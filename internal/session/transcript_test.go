@@ -39,6 +39,7 @@ func newTestSession(t testing.TB) *Session {
 		arrays.SetIteration(arrays.IterationLower)
 		arrays.SetThreads(threads)
 	})
+	t.Setenv("RAVEL_HINTS", "off") // on a busy machine, any cell of many ops may get one
 	return New(Options{Frontend: printer{}, Interactive: true})
 }
 

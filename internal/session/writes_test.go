@@ -197,7 +197,6 @@ func cost(t *testing.T, s *Session, cell string) (bytes, count int) {
 }
 
 const costPrelude = `
-%hints off
 type grid struct{ cells *arrays.Array; inner *grid }
 func (g *grid) Set(i int) { g.cells[i, 0] = i }
 func marked(y *arrays.Array, i int) *arrays.Array { y[i, 0] = 1; return y }
