@@ -28,9 +28,6 @@ type command struct {
 	env    []string // what is added to the user's environment
 }
 
-// pipeGrace is how long a child of an interrupted command, such as git, may keep its output open.
-const pipeGrace = 100 * time.Millisecond
-
 // run returns what the command has printed, also if it fails.
 func (c command) run(ctx context.Context, args ...string) ([]byte, error) {
 	if _, err := exec.LookPath("go"); err != nil {
@@ -38,9 +35,9 @@ func (c command) run(ctx context.Context, args ...string) ([]byte, error) {
 	}
 	var messages progress
 	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir, cmd.Stderr, cmd.WaitDelay = c.folder, &messages, pipeGrace
+	cmd.Dir, cmd.Stderr = c.folder, &messages
 	cmd.Env = append(cmd.Environ(), c.env...)
-	printed, err := cmd.Output()
+	printed, err := output(ctx, cmd)
 	if ctx.Err() != nil || wasInterrupted(cmd.ProcessState) {
 		return nil, context.Canceled
 	}
@@ -48,6 +45,31 @@ func (c command) run(ctx context.Context, args ...string) ([]byte, error) {
 		return printed, errors.New(cmp.Or(strings.TrimSpace(messages.kept+messages.partial), "go "+args[0]+": "+err.Error()))
 	}
 	return printed, nil
+}
+
+// pipeGrace is how long a child of an interrupted command, such as git, may keep its output open.
+const pipeGrace = 100 * time.Millisecond
+
+// output is cmd.Output, but gives up soon after an interrupt. Cmd.WaitDelay would also cut off a command
+// that has succeeded, whenever a busy machine is slow to read its output.
+func output(ctx context.Context, cmd *exec.Cmd) ([]byte, error) {
+	var printed []byte
+	ended := make(chan error, 1)
+	go func() {
+		var err error
+		printed, err = cmd.Output()
+		ended <- err
+	}()
+	select {
+	case err := <-ended:
+		return printed, err
+	case <-ctx.Done():
+	}
+	select {
+	case <-ended:
+	case <-time.After(pipeGrace):
+	}
+	return nil, ctx.Err()
 }
 
 // wasInterrupted reports whether Ctrl-C has ended a process. A terminal tells it and the session at once, so it may hear first.
