@@ -71,6 +71,16 @@ func outputOf(t testing.TB, s *Session, cell string) string {
 	})
 }
 
+// outputApart is outputOf on a goroutine of ravel's, as in the product. On the test's own, %prun takes ravel's work for a library's.
+func outputApart(t testing.TB, s *Session, cell string) string {
+	output := make(chan string)
+	go func() {
+		defer close(output)
+		output <- outputOf(t, s, cell)
+	}()
+	return <-output
+}
+
 // TestTranscripts runs testdata/*.txt. A line "=== NAME" starts a new session. A cell is a line that opens
 // with ">>> ", and those after it that open with "... "; the lines below it are its output, in which … stands
 // for any text in a line, and a line of … alone for any lines.
@@ -123,7 +133,7 @@ func replay(t *testing.T, transcript string) string {
 	for i, exchange := range exchanges[1:] {
 		input := cellLines.FindString(exchange)
 		want := strings.TrimRight(exchange[len(input):], "\n")
-		got := strings.TrimRight(outputOf(t, s, strings.TrimSuffix(prompts.ReplaceAllString(input, ""), "\n")), "\n")
+		got := strings.TrimRight(outputApart(t, s, strings.TrimSuffix(prompts.ReplaceAllString(input, ""), "\n")), "\n")
 		got = strings.TrimRight(tierNote.ReplaceAllString(got, ""), "\n")
 		pattern := strings.ReplaceAll(anyLinesMark.ReplaceAllString(regexp.QuoteMeta(want+"\n"), `(.*\n)*`), "…", ".*")
 		switch {
